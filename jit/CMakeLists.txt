@@ -1,0 +1,2 @@
+clause_library(clause_syntax syntax)
+target_link_libraries(clause_syntax PUBLIC clause_rt)

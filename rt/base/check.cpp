@@ -1,0 +1,23 @@
+#include "rt/base/check.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+namespace clause {
+
+void runtime_failure(std::string_view message) {
+  // Memory may have run out, so nothing here allocates.
+  std::fflush(stdout);
+  std::fprintf(stderr, "clause: %.*s\n", static_cast<int>(message.size()), message.data());
+  std::_Exit(kRuntimeFailureStatus);
+}
+
+void internal_error(std::string_view message, std::source_location where) {
+  const std::string_view path = where.file_name();
+  const std::string file(path.substr(path.rfind('/') + 1));
+  runtime_failure("internal error at " + file + ":" + std::to_string(where.line()) + ": " +
+                  std::string(message));
+}
+
+}  // namespace clause

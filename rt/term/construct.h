@@ -1,0 +1,107 @@
+// Making and walking the plain terms: tuples, lists, floats and references.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <optional>
+#include <span>
+
+#include "rt/heap/heap.h"
+#include "rt/term/term.h"
+
+namespace clause {
+
+// An object whose maker has yet to fill in every field.
+struct Unfilled {
+  Term term;
+  std::span<Term> fields;
+};
+
+inline Unfilled allocate_object(Heap& heap, Kind kind, std::size_t size, std::uint32_t aux = 0) {
+  Word* const object = heap.allocate(1 + size);
+  *object = Header(kind, size, aux).word();
+  return {Term::tagged(object, kind == Kind::kTuple ? tag::kTuple : tag::kBoxed),
+          {reinterpret_cast<Term*>(object + 1), size}};
+}
+
+inline Unfilled allocate_tuple(Heap& heap, std::size_t size) {
+  return allocate_object(heap, Kind::kTuple, size);
+}
+
+inline Term tuple_from(Heap& heap, std::span<const Term> elements) {
+  const Unfilled tuple = allocate_tuple(heap, elements.size());
+  std::ranges::copy(elements, tuple.fields.begin());
+  return tuple.term;
+}
+
+inline Term tuple_of(Heap& heap, std::same_as<Term> auto... elements) {
+  return tuple_from(heap, std::initializer_list<Term>{elements...});
+}
+
+inline Term cons(Heap& heap, Term head, Term tail) {
+  Word* const cell = heap.allocate(2);
+  cell[0] = head.word();
+  cell[1] = tail.word();
+  return Term::tagged(cell, tag::kCons);
+}
+
+// `value` is finite.
+inline Term make_float(Heap& heap, double value) {
+  Word* const object = heap.allocate(2);
+  object[0] = Header(Kind::kFloat, 1).word();
+  object[1] = std::bit_cast<Word>(value);
+  return Term::tagged(object, tag::kFloat);
+}
+
+inline Term make_reference(Heap& heap, Word number) {
+  Word* const object = heap.allocate(2);
+  object[0] = Header(Kind::kReference, 1).word();
+  object[1] = number;
+  return Term::boxed(object);
+}
+
+// Builds a list from its first element on.
+class ListBuilder {
+ public:
+  explicit ListBuilder(Heap& heap) : heap_(heap) {}
+  ListBuilder(const ListBuilder&) = delete;
+  ListBuilder& operator=(const ListBuilder&) = delete;
+
+  void push(Term element) {
+    *open_tail_ = cons(heap_, element, Term::nil());
+    open_tail_ = reinterpret_cast<Term*>(open_tail_->object() + 1);
+  }
+
+  Term finish(Term tail = Term::nil()) {
+    *open_tail_ = tail;
+    return first_;
+  }
+
+ private:
+  Heap& heap_;
+  Term first_ = Term::nil();
+  Term* open_tail_ = &first_;
+};
+
+inline Term list_from(Heap& heap, std::span<const Term> elements, Term tail = Term::nil()) {
+  ListBuilder list(heap);
+  for (const Term element : elements) list.push(element);
+  return list.finish(tail);
+}
+
+inline Term list_of(Heap& heap, std::same_as<Term> auto... elements) {
+  return list_from(heap, std::initializer_list<Term>{elements...});
+}
+
+// Nothing, unless `list` is a proper list.
+inline std::optional<std::size_t> list_length(Term list) {
+  std::size_t length = 0;
+  for (; list.is_cons(); list = list.tail()) ++length;
+  return list.is_nil() ? std::optional(length) : std::nullopt;
+}
+
+inline bool is_tuple_of_size(Term term, std::size_t size) {
+  return term.is_tuple() && term.as_tuple().size() == size;
+}
+
+}  // namespace clause

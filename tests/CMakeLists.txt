@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+
+# One test program for the *_test.cpp files of a folder.
+function(clause_unit_tests folder library)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  if(sources)
+    add_executable(${folder}_tests ${sources})
+    # Tests gain nothing from optimisation, and compile much sooner without it.
+    target_compile_options(${folder}_tests PRIVATE -O0)
+    target_link_libraries(${folder}_tests PRIVATE ${library} GTest::gtest_main)
+    add_test(NAME ${folder} COMMAND ${folder}_tests)
+  endif()
+endfunction()
+
+clause_unit_tests(rt clause_rt)
+clause_unit_tests(syntax clause_syntax)
