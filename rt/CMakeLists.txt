@@ -4,5 +4,11 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
 
+add_custom_command(
+  OUTPUT adaptors.o
+  COMMAND ${CMAKE_CXX_COMPILER} -O2 -fPIC -Wno-override-module -c ${CMAKE_CURRENT_SOURCE_DIR}/abi/adaptors.ll -o adaptors.o
+  DEPENDS abi/adaptors.ll)
+
 clause_library(clause_rt .)
+target_sources(clause_rt PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/adaptors.o)
 target_link_libraries(clause_rt PUBLIC Boost::headers fmt::fmt Threads::Threads PRIVATE ${GMP_LIBRARY} ZLIB::ZLIB)

@@ -24,6 +24,8 @@ enum class Effect : std::uint8_t {
   // The outcome depends only on the arguments, and it never suspends. A call may be repeated,
   // shared with an equal one, or used in a guard.
   kPure,
+  // Reads what may change, but changes nothing and never suspends. A call may be repeated.
+  kReads,
   // Anything else. It runs exactly once, and may suspend.
   kImpure,
   // Always raises, on behalf of its caller: it has no frame in the trace.

@@ -22,7 +22,8 @@ struct Exception {
   Term location_items = Term::nil();
   // The whole trace, when raising again.
   Term trace = Term::none();
-  // The builtin that failed, which gets a frame of its own.
+  // The builtin that failed, which gets a frame of its own unless it raised on its caller's behalf.
+  bool blames_builtin = false;
   const Mfa* builtin = nullptr;
   std::array<Term, kMaxBuiltinArity> builtin_arguments;
 };
@@ -35,10 +36,15 @@ class Caller {
     exception.reason = reason;
     exception.arguments = exception.trace = Term::none();
     exception.location_items = Term::nil();
+    exception.blames_builtin = false;
     exception.builtin = nullptr;
     return Term::none();
   }
-  Term fail(Term reason) { return raise("error"_atom, reason); }
+  Term fail(Term reason) {
+    raise("error"_atom, reason);
+    exception.blames_builtin = true;
+    return Term::none();
+  }
   // Raises error:{Tag, Value}.
   Term fail(Term tag, Term value);
   Term badarg() { return fail("badarg"_atom); }
@@ -48,7 +54,10 @@ class Caller {
   // Spends reductions for work that grows with the input.
   void charge(std::size_t reductions) { budget.left -= static_cast<std::int64_t>(reductions); }
 
+  // Generated code reaches these at fixed offsets: see rt/abi/abi.h.
   Budget budget;
+  Term* arguments = nullptr;   // of a plain call, and those past the registers of a native one
+  Function* callee = nullptr;  // of the tail call that is being asked for
   Heap heap{&budget};
   Exception exception;
 };

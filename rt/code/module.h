@@ -23,6 +23,7 @@ struct Module {
   virtual Function* function_at(std::uint32_t index) const = 0;
 
   Term name = Term::nil();
+  std::vector<Function*> functions;  // those with a name in the source
   std::vector<Function*> exports;
   Function* on_load = nullptr;
   Term attributes = Term::nil();   // as module_info(attributes) gives them

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <new>
 
+#include "rt/heap/literals.h"
+
 namespace clause {
 namespace {
 
@@ -47,6 +49,13 @@ void Heap::make_room(std::size_t words) {
   const Block block = overflow_.emplace_back(allocate_block(std::max(words, doubled)));
   top_ = block.start;
   limit_ = block.end;
+}
+
+void Heap::store(Term* slot, Term value) {
+  *slot = value;
+  if (!value.is_pointer() || is_literal(value) || nursery_.contains(reinterpret_cast<Word>(slot))) return;
+  written_slots_.push_back(slot);
+  if (written_slots_.size() > nursery_.size_words()) request_collection();
 }
 
 void Heap::request_collection() {

@@ -44,10 +44,7 @@ class Heap {
   void make_room(std::size_t words);
 
   // Writes to a slot of an object that may already be old.
-  void store(Term* slot, Term value) {
-    *slot = value;
-    if (value.is_pointer()) written_slots_.push_back(slot);
-  }
+  void store(Term* slot, Term value);
 
   bool wants_collection() const { return wants_collection_; }
   void request_collection();

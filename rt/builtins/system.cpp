@@ -1,0 +1,123 @@
+// The node and its surroundings: references, the environment, standard output, halting.
+#include <cstdio>
+#include <cstdlib>
+
+#include "rt/builtins/builtin.h"
+#include "rt/process/report.h"
+#include "rt/runtime.h"
+#include "rt/term/bits.h"
+#include "rt/term/construct.h"
+#include "rt/term/print.h"
+#include "rt/term/text.h"
+
+namespace clause {
+namespace {
+
+Term this_node(Caller& /*caller*/) { return kNodeName; }
+
+Term node_of(Caller& caller, Term term) {
+  return term.is_pid() || term.is_port() || term.is_reference() ? kNodeName : caller.badarg();
+}
+
+Term make_ref(Process& process) { return make_reference(process.heap, process.runtime.next_number()); }
+
+Term unique_integer(Process& process) {
+  return Term::small(static_cast<std::int64_t>(process.runtime.next_number()));
+}
+
+// The numbers are positive and monotonic whether or not that is asked for.
+Term unique_integer_with(Process& process, Term options) {
+  while (options.is_cons() && (options.head() == "positive"_atom || options.head() == "monotonic"_atom)) {
+    options = options.tail();
+  }
+  return options.is_nil() ? unique_integer(process) : process.badarg();
+}
+
+Term halt_with_options(Process& process, Term status, Term options) {
+  const std::optional<std::string> slogan = string_to_utf8(status);
+  if (!list_length(options) ||
+      (!slogan && status != "abort"_atom && !(status.is_small() && status.as_small() >= 0))) {
+    return process.badarg();
+  }
+  if (status == "abort"_atom) std::abort();
+  if (slogan) write_error(*slogan + "\n");
+  process.runtime.executor().stop(slogan ? 1 : static_cast<int>(status.as_small() & 0xFF));
+  return process.suspend(Unwinding::kExiting);
+}
+
+Term halt(Process& process, Term status) { return halt_with_options(process, status, Term::nil()); }
+Term halt_zero(Process& process) { return halt(process, Term::small(0)); }
+
+Term getenv(Caller& caller, Term name) {
+  const std::optional<std::string> text = string_to_utf8(name);
+  if (!text || text->contains('\0') || text->contains('=')) return caller.badarg();
+  const char* const value = std::getenv(text->c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets any
+  return value == nullptr ? boolean(false) : make_string(caller.heap, value);
+}
+
+Term write_output(std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() ? "ok"_atom : "error"_atom;
+}
+
+Term display(Caller& /*caller*/, Term term) {
+  write_output(print_term(term) + "\n");
+  return boolean(true);
+}
+
+Term write_stream(Caller& caller, Term stream, Term bytes) {
+  if (!is_binary(bytes)) return caller.badarg();
+  if (stream == "stdout"_atom) return write_output(BinaryBytes(bytes).view());
+  if (stream != "stderr"_atom) return caller.badarg();
+  write_error(BinaryBytes(bytes).view());
+  return "ok"_atom;
+}
+
+// FILE, then the program's arguments.
+Term command_line(Process& process) {
+  const RuntimeOptions& options = process.runtime.options();
+  ListBuilder words(process.heap);
+  words.push(make_string(process.heap, options.program_file));
+  for (const std::string& argument : options.program_arguments)
+    words.push(make_string(process.heap, argument));
+  return words.finish();
+}
+
+Term printable_range(Caller& /*caller*/) { return "latin1"_atom; }
+Term native_name_encoding(Caller& /*caller*/) { return "utf8"_atom; }
+Term supports_unicode_io(Caller& /*caller*/, Term /*pid*/) { return boolean(true); }
+
+Term system_info(Caller& caller, Term item) {
+  if (item == "otp_release"_atom) return make_string(caller.heap, "29");
+  if (item == "machine"_atom) return make_string(caller.heap, "BEAM");  // libraries test for this one
+  if (item == "wordsize"_atom) return Term::small(sizeof(Word));
+  if (item == "endian"_atom) return std::endian::native == std::endian::little ? "little"_atom : "big"_atom;
+  if (item == "os_type"_atom) return tuple_of(caller.heap, "unix"_atom, "linux"_atom);
+  if (item == "atom_count"_atom) return Term::small(static_cast<std::int64_t>(atom_count()));
+  if (item == "atom_limit"_atom) return Term::small(kMaxAtoms);
+  return caller.badarg();
+}
+
+constexpr Builtin kRows[] = {
+    builtin<"erlang", "node", this_node>(kPure, Type::kOtherAtom),
+    builtin<"erlang", "node", node_of>(kPure, Type::kOtherAtom),
+    builtin<"erlang", "make_ref", make_ref>(kImpure, Type::kReference),
+    builtin<"erlang", "unique_integer", unique_integer>(kImpure, Type::kSmall),
+    builtin<"erlang", "unique_integer", unique_integer_with>(kImpure, Type::kSmall),
+    builtin<"erlang", "halt", halt_zero>(kImpure),
+    builtin<"erlang", "halt", halt>(kImpure),
+    builtin<"erlang", "halt", halt_with_options>(kImpure),
+    builtin<"erlang", "display", display>(kImpure, Type::kBoolean),
+    builtin<"erlang", "system_info", system_info>(kReads),
+    builtin<"os", "getenv", getenv>(kReads),
+    builtin<"io", "printable_range", printable_range>(kPure, Type::kOtherAtom),
+    builtin<"file", "native_name_encoding", native_name_encoding>(kPure, Type::kOtherAtom),
+    builtin<"net_kernel", "dflag_unicode_io", supports_unicode_io>(kPure, Type::kBoolean),
+    builtin<"clause_system", "write", write_stream>(kImpure, Type::kOtherAtom),
+    builtin<"clause_system", "command_line", command_line>(kPure, Type::kCons),
+};
+
+}  // namespace
+
+std::span<const Builtin> system_builtins() { return kRows; }
+
+}  // namespace clause

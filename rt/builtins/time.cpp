@@ -1,0 +1,82 @@
+// Clocks. The native unit is the nanosecond.
+#include <chrono>
+
+#include "rt/builtins/builtin.h"
+#include "rt/term/construct.h"
+#include "rt/term/number.h"
+
+namespace clause {
+namespace {
+
+constexpr std::int64_t kNanosecondsPerSecond = 1'000'000'000;
+
+template <typename Clock>
+std::int64_t nanoseconds_now() {
+  return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+}
+
+// Zero if `unit` is no time unit.
+std::int64_t parts_per_second(Term unit) {
+  if (unit == "second"_atom || unit == "seconds"_atom) return 1;
+  if (unit == "millisecond"_atom || unit == "milli_seconds"_atom) return 1'000;
+  if (unit == "microsecond"_atom || unit == "micro_seconds"_atom) return 1'000'000;
+  if (unit == "nanosecond"_atom || unit == "nano_seconds"_atom || unit == "native"_atom ||
+      unit == "perf_counter"_atom) {
+    return kNanosecondsPerSecond;
+  }
+  return unit.is_small() && unit.as_small() > 0 ? unit.as_small() : 0;
+}
+
+// Rounds down.
+Term convert_time_unit(Caller& caller, Term time, Term from, Term to) {
+  const std::int64_t divisor = parts_per_second(from);
+  const std::int64_t factor = parts_per_second(to);
+  if (!time.is_integer() || divisor == 0 || factor == 0) return caller.badarg();
+  Term scaled = arithmetic::multiply(caller.heap, time, Term::small(factor));
+  if (IntegerView(time).is_negative())
+    scaled = arithmetic::subtract(caller.heap, scaled, Term::small(divisor - 1));
+  const Term result = arithmetic::quotient(caller.heap, scaled, Term::small(divisor));
+  return result.is_atom() ? caller.system_limit() : result;
+}
+
+template <typename Clock>
+Term native_time(Caller& caller) {
+  return make_integer(caller.heap, nanoseconds_now<Clock>());
+}
+
+template <typename Clock>
+Term time_in_unit(Caller& caller, Term unit) {
+  const std::int64_t parts = parts_per_second(unit);
+  if (parts != 0 && kNanosecondsPerSecond % parts == 0) {
+    return make_integer(caller.heap, nanoseconds_now<Clock>() / (kNanosecondsPerSecond / parts));
+  }
+  return convert_time_unit(caller, native_time<Clock>(caller), "native"_atom, unit);
+}
+
+Term timestamp(Caller& caller) {
+  constexpr std::int64_t kMillion = 1'000'000;
+  const std::int64_t microseconds = nanoseconds_now<std::chrono::system_clock>() / 1'000;
+  return tuple_of(caller.heap, Term::small(microseconds / kMillion / kMillion),
+                  Term::small(microseconds / kMillion % kMillion), Term::small(microseconds % kMillion));
+}
+
+using std::chrono::steady_clock;
+using std::chrono::system_clock;
+
+constexpr Builtin kRows[] = {
+    builtin<"erlang", "monotonic_time", native_time<steady_clock>>(kReads, Type::kInteger),
+    builtin<"erlang", "monotonic_time", time_in_unit<steady_clock>>(kReads, Type::kInteger),
+    builtin<"erlang", "system_time", native_time<system_clock>>(kReads, Type::kInteger),
+    builtin<"erlang", "system_time", time_in_unit<system_clock>>(kReads, Type::kInteger),
+    builtin<"erlang", "timestamp", timestamp>(kReads, Type::kTuple),
+    builtin<"erlang", "convert_time_unit", convert_time_unit>(kPure, Type::kInteger),
+    builtin<"os", "system_time", native_time<system_clock>>(kReads, Type::kInteger),
+    builtin<"os", "system_time", time_in_unit<system_clock>>(kReads, Type::kInteger),
+    builtin<"os", "timestamp", timestamp>(kReads, Type::kTuple),
+};
+
+}  // namespace
+
+std::span<const Builtin> time_builtins() { return kRows; }
+
+}  // namespace clause

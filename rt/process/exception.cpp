@@ -1,0 +1,106 @@
+#include "rt/process/exception.h"
+
+#include <boost/container/static_vector.hpp>
+
+#include "rt/builtins/builtin.h"
+#include "rt/term/construct.h"
+#include "rt/term/map.h"
+
+namespace clause {
+namespace {
+
+// The rest of a caught tuple. With a given trace, it ends after kGivenTrace.
+enum CaughtField : std::uint8_t {
+  kGivenTrace = caught::kReason + 1,  // the list given to erlang:raise/3
+  kCallee,     // the Mfa* of a builtin that failed or a function that is undefined, or []
+  kArguments,  // of the top frame: a list, or none
+  kLocationItems,
+  kFirstPoint,
+};
+
+// The module that can explain which of a builtin's arguments was wrong.
+Term explainer_of(Term module) {
+  if (module == "erlang"_atom || module == "persistent_term"_atom || module == "records"_atom) {
+    return "erl_erts_errors"_atom;
+  }
+  return module == "os"_atom ? "erl_kernel_errors"_atom : "erl_stdlib_errors"_atom;
+}
+
+Term callee_frame(Heap& heap, const Mfa& name, Term arguments) {
+  if (find_builtin(name) == nullptr)
+    return tuple_of(heap, name.module, name.function, arguments, Term::nil());
+  const MapEntry explainer{"module"_atom, explainer_of(name.module)};
+  const Term info = tuple_of(heap, "error_info"_atom, map_from_entries(heap, {&explainer, 1}));
+  return tuple_of(heap, name.module, name.function, arguments, list_of(heap, info));
+}
+
+Term function_frame(Heap& heap, const Point& point, Term arguments, Term more_items) {
+  const Mfa& name = point.function->name;
+  const Term items[] = {tuple_of(heap, "file"_atom, point.file),
+                        tuple_of(heap, "line"_atom, Term::small(point.line))};
+  return tuple_of(heap, name.module, name.function, arguments.is_list() ? arguments : Term::small(name.arity),
+                  point.line == 0 ? more_items : list_from(heap, items, more_items));
+}
+
+}  // namespace
+
+Term capture_exception(Process& process) {
+  const Exception& exception = process.exception;
+  Heap& heap = process.heap;
+  // A trace that is a tuple was caught before, with this class and reason.
+  if (exception.trace.is_tuple()) return exception.trace;
+  if (exception.trace.is_list()) return tuple_of(heap, exception.kind, exception.reason, exception.trace);
+
+  boost::container::static_vector<Term, kFirstPoint + kStackTraceDepth> fields = {
+      exception.kind, exception.reason,    Term::nil(),
+      Term::nil(),    exception.arguments, exception.location_items};
+  std::size_t room = kStackTraceDepth;
+  if (exception.blames_builtin && exception.builtin != nullptr) {
+    fields[kCallee] = Term::from_pointer(exception.builtin);
+    if (exception.arguments.is_none()) {
+      fields[kArguments] =
+          list_from(heap, std::span(exception.builtin_arguments).first(exception.builtin->arity));
+    }
+    --room;
+  }
+  // A run of frames from one place stands once. The search gives up on a long run, or raising at
+  // the bottom of a deep recursion would cost its whole depth each time.
+  constexpr std::size_t kMaxFramesSearched = 1024;
+  std::size_t searched = 0;
+  process.stack.for_each_point([&](const Point& point) {
+    if (point.function != nullptr && fields.back() != Term::from_pointer(&point)) {
+      fields.push_back(Term::from_pointer(&point));
+      --room;
+    }
+    return room != 0 && ++searched != kMaxFramesSearched;
+  });
+  return tuple_from(heap, {fields.data(), fields.size()});
+}
+
+Term stack_trace_of(Heap& heap, Term caught) {
+  const std::span<const Term> fields = caught.as_tuple();
+  if (fields.size() == kGivenTrace + 1) return fields[kGivenTrace];
+
+  ListBuilder trace(heap);
+  Term arguments = fields[kArguments];
+  Term items = fields[kLocationItems];
+  if (!fields[kCallee].is_nil()) {
+    const Mfa& name = *fields[kCallee].as_pointer<Mfa>();
+    trace.push(callee_frame(heap, name, std::exchange(arguments, Term::none())));
+  }
+  for (const Term point : fields.subspan(kFirstPoint)) {
+    trace.push(function_frame(heap, *point.as_pointer<Point>(), std::exchange(arguments, Term::none()),
+                              std::exchange(items, Term::nil())));
+  }
+  return trace.finish();
+}
+
+Term exit_reason_of(Heap& heap, Term caught) {
+  const Term kind = caught.as_tuple()[caught::kClass];
+  const Term reason = caught.as_tuple()[caught::kReason];
+  if (kind == "exit"_atom) return reason;
+  return tuple_of(heap, kind == "throw"_atom ? tuple_of(heap, "nocatch"_atom, reason) : reason,
+                  stack_trace_of(heap, caught));
+}
+
+}  // namespace clause

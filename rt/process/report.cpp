@@ -1,0 +1,79 @@
+#include "rt/process/report.h"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include "rt/process/exception.h"
+#include "rt/term/construct.h"
+#include "rt/term/print.h"
+#include "rt/term/text.h"
+
+namespace clause {
+namespace {
+
+constexpr std::size_t kMaxReasonLength = 4000;
+constexpr std::size_t kMaxArgumentLength = 200;
+
+// A trace may come from erlang:raise/3, so nothing in a frame is taken for granted.
+std::string describe_location(Term items) {
+  std::string file;
+  std::string line;
+  for (; items.is_cons(); items = items.tail()) {
+    if (!is_tuple_of_size(items.head(), 2)) continue;
+    const std::span<const Term> item = items.head().as_tuple();
+    if (item[0] == "file"_atom) file = string_to_utf8(item[1]).value_or("");
+    if (item[0] == "line"_atom) line = ":" + print_term(item[1]);
+  }
+  return file.empty() ? "" : fmt::format(" ({}{})", file, line);
+}
+
+std::string describe_frame(Term frame) {
+  if (!is_tuple_of_size(frame, 4)) return print_term(frame, kMaxReasonLength);
+  const std::span<const Term> parts = frame.as_tuple();
+  const std::string name = print_term(parts[0]) + ":" + print_term(parts[1]);
+  if (!parts[2].is_list())
+    return fmt::format("{}/{}{}", name, print_term(parts[2]), describe_location(parts[3]));
+
+  std::vector<std::string> arguments;
+  for (Term list = parts[2]; list.is_cons(); list = list.tail()) {
+    arguments.push_back(print_term(list.head(), kMaxArgumentLength));
+  }
+  return fmt::format("{}/{}{}\n       called as {}({})", name, arguments.size(), describe_location(parts[3]),
+                     name, fmt::join(arguments, ", "));
+}
+
+}  // namespace
+
+void write_error(std::string_view text) {
+  std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+int report_main_ending(Process& process, const SliceEnd& end) {
+  if (end.reason == SliceEnd::Reason::kReturned) return 0;
+  const bool raised = end.reason == SliceEnd::Reason::kRaised;
+  const Term kind = raised ? end.value.as_tuple()[caught::kClass] : "exit"_atom;
+  const Term reason = raised ? end.value.as_tuple()[caught::kReason] : end.value;
+  if (kind == "exit"_atom && reason == "normal"_atom) return 0;
+
+  std::string text =
+      fmt::format("clause: exception {}: {}\n", atom_name(kind), print_term(reason, kMaxReasonLength));
+  for (Term trace = raised ? stack_trace_of(process.heap, end.value) : Term::nil(); trace.is_cons();
+       trace = trace.tail()) {
+    text += fmt::format("  in {}\n", describe_frame(trace.head()));
+  }
+  write_error(text);
+  return kProgramFailureStatus;
+}
+
+void report_crash(const Process& process, Term reason) {
+  using namespace std::chrono;
+  const system_clock::time_point now = system_clock::now();
+  const std::tm local = fmt::localtime(system_clock::to_time_t(now));
+  write_error(fmt::format(
+      "=ERROR REPORT==== {}-{:%b-%Y::%T}.{:06} ===\nError in process {} with exit value:\n{}\n\n",
+      local.tm_mday, local, duration_cast<microseconds>(now.time_since_epoch()).count() % 1'000'000,
+      print_term(process.pid), print_term(reason, kMaxReasonLength)));
+}
+
+}  // namespace clause

@@ -1,0 +1,85 @@
+#include "rt/process/slice.h"
+
+#include "rt/process/exception.h"
+#include "rt/runtime.h"
+
+namespace clause {
+namespace {
+
+// Deeper recursion is unwound to the saved stack, whose frames are smaller.
+constexpr std::uintptr_t kNativeStackBytes = 1 << 20;
+
+std::uintptr_t stack_pointer() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
+void refill(Process& process) {
+  process.spent_reductions += static_cast<std::uint64_t>(kSliceReductions - process.budget.left);
+  process.budget.left = kSliceReductions;
+}
+
+// Whether the process may go on, with a new slice if nothing else wants the worker.
+bool may_continue(Process& process) {
+  process.budget.restore();
+  if (process.budget.left > 0) return true;
+  refill(process);
+  return !process.runtime.executor().has_other_work();
+}
+
+Term resume(Process& process, Point& point, const Term* values, Term result) {
+  return follow_tail_calls(process, point.resume(process, point, values, result));
+}
+
+// Drops frames up to the innermost handler and runs it. Nothing, if there is no handler.
+std::optional<Term> run_handler(Process& process, Term caught) {
+  while (!process.stack.empty()) {
+    const SavedStack::Frame frame = process.stack.pop();
+    if (frame.point.handler != nullptr) return resume(process, *frame.point.handler, frame.values, caught);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool must_suspend(Process& process, Term value) {
+  if (process.heap.wants_collection() || stack_pointer() < process.native_stack_limit) {
+    process.suspend(Unwinding::kPausing, value);
+  } else if (!may_continue(process)) {
+    process.suspend(Unwinding::kYielding, value);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+SliceEnd run_slice(Process& process) {
+  using enum SliceEnd::Reason;
+  const bool stress = process.runtime.options().stress;
+  process.native_stack_limit = stack_pointer() - kNativeStackBytes;
+  process.budget.restore();
+  refill(process);
+
+  while (!process.stack.empty()) {
+    if (process.heap.wants_collection()) process.collect();
+    if (!may_continue(process)) return {kYielded};
+    if (stress) process.heap.request_collection();
+
+    const SavedStack::Frame frame = process.stack.pop();
+    Term result = resume(process, frame.point, frame.values, process.resume_value);
+    while (result.is_none()) {
+      process.stack.finish_unwinding();
+      const Unwinding unwinding = std::exchange(process.unwinding, Unwinding::kRaising);
+      if (unwinding == Unwinding::kYielding) return {kYielded};
+      if (unwinding == Unwinding::kWaiting) return {kWaiting};
+      if (unwinding == Unwinding::kExiting) return {kExited, process.resume_value};
+      if (unwinding == Unwinding::kPausing) break;
+
+      const Term caught = capture_exception(process);
+      const std::optional<Term> handled = run_handler(process, caught);
+      if (!handled) return {kRaised, caught};
+      result = *handled;
+    }
+    if (!result.is_none()) process.resume_value = result;
+  }
+  return {kReturned, process.resume_value};
+}
+
+}  // namespace clause
