@@ -8,8 +8,20 @@
 
 namespace clause {
 
+constexpr bool is_byte(Term term) { return (term.word() & ~Term::small(0xFF).word()) == 0; }
+
 // Each gives nothing, or false, unless the term is I/O data.
 std::optional<std::size_t> iodata_size(Term iodata);
 bool append_iodata(std::string& bytes, Term iodata);
+
+// The size in bits of what would be I/O data if all its bitstrings were binaries.
+std::optional<std::size_t> bitstring_list_size(Term list);
+
+// Joins either sort. `size_bits` is what was measured, and at most kMaxBitSize.
+Term flatten_to_bits(Heap& heap, Term data, std::size_t size_bits);
+
+// A list of binaries that are not empty. Large ones are shared, and what lies between them is joined.
+// None, unless the term is I/O data.
+Term iodata_to_vector(Heap& heap, Term iodata);
 
 }  // namespace clause

@@ -1,0 +1,341 @@
+#include "rt/term/bit_syntax.h"
+
+#include <boost/container/small_vector.hpp>
+#include <cmath>
+
+#include "rt/term/atom.h"
+#include "rt/term/bit_writer.h"
+#include "rt/term/number.h"
+#include "rt/term/utf8.h"
+
+namespace clause {
+namespace {
+
+using enum BitSegment::Type;
+
+constexpr char32_t kFirstPairedCodePoint = 0x10000;
+constexpr Word kHighSurrogate = 0xD800;
+constexpr Word kLowSurrogate = 0xDC00;
+constexpr Word kSurrogateMask = 0x3FF;
+
+constexpr Word low_bits(Word value, unsigned count) { return value & ((Word{1} << count) - 1); }
+constexpr bool is_float_size(std::size_t bits) { return bits == 16 || bits == 32 || bits == 64; }
+
+// A little-endian field has its whole bytes first, lowest first, and then the bits above them.
+constexpr Word to_little_endian(Word value, unsigned count) {
+  const unsigned odd = count % 8;
+  const unsigned whole = count - odd;
+  if (whole == 0) return value;
+  const Word bytes = std::byteswap(value) >> (64 - whole);
+  return odd == 0 ? bytes : bytes << odd | low_bits(value >> whole, odd);
+}
+
+constexpr Word from_little_endian(Word field, unsigned count) {
+  const unsigned odd = count % 8;
+  const unsigned whole = count - odd;
+  if (whole == 0) return field;
+  const Word bytes = std::byteswap(field >> odd) >> (64 - whole);
+  return odd == 0 ? bytes : bytes | low_bits(field, odd) << whole;
+}
+
+// Building. Everything is measured and checked before anything is written.
+
+struct Segment {
+  explicit Segment(const Term* terms) : spec(BitSegment::decode(terms[0])), value(terms[1]), size(terms[2]) {}
+
+  // A negative size reads as a huge one.
+  bool has_valid_size() const { return size.is_small() && size.word() <= Term::small(kMaxBitSize).word(); }
+  std::size_t declared_bits() const { return static_cast<std::size_t>(size.as_small()) * spec.unit; }
+  bool is_whole_bits() const { return spec.type == kBits && !spec.has_size; }
+  char32_t code_point() const { return static_cast<char32_t>(value.as_small()); }
+
+  BitSegment spec;
+  Term value;
+  Term size;
+};
+
+// The size of a bad segment, which makes the whole too large.
+constexpr std::size_t kBadSegment = kMaxBitSize + 1;
+
+std::size_t measure_bits(const Segment& segment) {
+  if (!segment.value.is_bits()) return kBadSegment;
+  const std::size_t available = bit_size(segment.value);
+  if (segment.spec.has_size)
+    return segment.has_valid_size() && segment.declared_bits() <= available ? segment.declared_bits()
+                                                                            : kBadSegment;
+  const std::uint32_t unit = segment.spec.unit;
+  const std::size_t excess = (unit & (unit - 1)) == 0 ? available & (unit - 1) : available % unit;
+  return excess == 0 ? available : kBadSegment;
+}
+
+[[gnu::noinline]] std::size_t measure_float_or_utf(Segment segment) {
+  if (segment.spec.type == kFloat) {
+    const bool is_valid = segment.has_valid_size() && is_float_size(segment.declared_bits()) &&
+                          (segment.value.is_float() || to_double(segment.value));
+    return is_valid ? segment.declared_bits() : kBadSegment;
+  }
+  if (!segment.value.is_small() || !is_code_point(segment.value.as_small())) return kBadSegment;
+  if (segment.spec.type == kUtf8) return 8 * utf8_size(segment.code_point());
+  return segment.spec.type == kUtf16 && segment.code_point() < kFirstPairedCodePoint ? 16 : 32;
+}
+
+[[gnu::always_inline]] inline std::size_t measure(const Segment& segment) {
+  if (segment.spec.type == kInteger)
+    return segment.value.is_integer() && segment.has_valid_size() ? segment.declared_bits() : kBadSegment;
+  return segment.spec.type == kBits ? measure_bits(segment) : measure_float_or_utf(segment);
+}
+
+[[gnu::always_inline]] inline void put_field(BitWriter& writer, BitSegment spec, Word value, unsigned count) {
+  writer.put(spec.is_little_endian ? to_little_endian(value, count) : value, count);
+}
+
+// Any integer at any width, in two's complement.
+void put_wide_integer(BitWriter& writer, const Segment& segment) {
+  const IntegerView integer(segment.value);
+  const std::span<const Word> limbs = integer.limbs();
+  std::size_t zero_limbs = 0;
+  while (zero_limbs < limbs.size() && limbs[zero_limbs] == 0) ++zero_limbs;
+
+  const std::size_t size_bits = segment.declared_bits();
+  const std::size_t words = (size_bits + 63) / 64;
+  for (std::size_t step = 0; step < words; ++step) {
+    const std::size_t index = segment.spec.is_little_endian ? step : words - 1 - step;
+    Word word = index < limbs.size() ? limbs[index] : 0;
+    if (integer.is_negative()) word = index <= zero_limbs ? -word : ~word;
+    put_field(writer, segment.spec, word,
+              static_cast<unsigned>(std::min<std::size_t>(64, size_bits - 64 * index)));
+  }
+}
+
+void put_float(BitWriter& writer, const Segment& segment) {
+  const double value =
+      segment.value.is_float() ? segment.value.as_float() : to_double(segment.value).value_or(0);
+  const auto count = static_cast<unsigned>(segment.declared_bits());
+  Word field = std::bit_cast<Word>(value);
+  if (count == 32) field = std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  if (count == 16) field = std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
+  put_field(writer, segment.spec, field, count);
+}
+
+void put_utf8(BitWriter& writer, char32_t code_point) {
+  std::array<std::uint8_t, kMaxUtf8Bytes> bytes{};
+  for (const std::uint8_t byte : std::span(bytes.data(), encode_utf8(code_point, bytes.data())))
+    writer.put(byte, 8);
+}
+
+void put_utf16(BitWriter& writer, BitSegment spec, char32_t code_point) {
+  if (code_point < kFirstPairedCodePoint) return put_field(writer, spec, code_point, 16);
+  const Word offset = code_point - kFirstPairedCodePoint;
+  put_field(writer, spec, kHighSurrogate | offset >> 10, 16);
+  put_field(writer, spec, kLowSurrogate | (offset & kSurrogateMask), 16);
+}
+
+// The writer goes in and out by value, so that the caller's stays in registers.
+[[gnu::noinline]] BitWriter put_uncommon(BitWriter writer, Segment segment) {
+  switch (segment.spec.type) {
+    case kFloat: put_float(writer, segment); break;
+    case kUtf8: put_utf8(writer, segment.code_point()); break;
+    case kUtf16: put_utf16(writer, segment.spec, segment.code_point()); break;
+    case kUtf32: put_field(writer, segment.spec, segment.code_point(), 32); break;
+    default: put_wide_integer(writer, segment); break;
+  }
+  return writer;
+}
+
+[[gnu::always_inline]] inline void put_segments(BitWriter& writer, std::span<const Term> segments) {
+  for (std::size_t i = 0; i < segments.size(); i += kTermsPerSegment) {
+    const Segment segment(&segments[i]);
+    if (segment.spec.type == kBits) {
+      writer.put_range(bit_address(segment.value),
+                       segment.spec.has_size ? segment.declared_bits() : bit_size(segment.value));
+    } else if (segment.spec.type == kInteger && segment.value.is_small() &&
+               segment.declared_bits() - 1 < 64) {
+      put_field(writer, segment.spec, static_cast<Word>(segment.value.as_small()),
+                static_cast<unsigned>(segment.declared_bits()));
+    } else {
+      writer = put_uncommon(writer, segment);
+    }
+  }
+}
+
+// The handle of the buffer in which `bits` is the last thing written, or null.
+BufferHandle* handle_ending_with(const BitsObject& bits) {
+  if (bits.owner.is_nil()) return nullptr;
+  auto* const handle = reinterpret_cast<BufferHandle*>(bits.owner.object());
+  return handle->append_address == bits.bit_address() + bits.size_bits() ? handle : nullptr;
+}
+
+// A bitstring gets spare room only once it looks like an accumulator: it has been appended to
+// before, or it is outgrowing the heap by small steps.
+std::size_t capacity_for_append(const BitsObject& start, std::size_t size_bits) {
+  constexpr std::size_t kFirstCapacityBytes = 256;
+  const std::size_t needed = bytes_for_bits(size_bits);
+  if (handle_ending_with(start) != nullptr) return std::min(2 * needed, kMaxByteSize);
+  const bool is_outgrowing_heap = start.size_bits() <= kMaxInlineBits && size_bits <= 2 * start.size_bits();
+  return is_outgrowing_heap ? kFirstCapacityBytes : needed;
+}
+
+// The first segment is a whole bitstring, and the result is too large for the heap.
+[[gnu::noinline]] Term append_segments(Heap& heap, std::span<const Term> segments, std::size_t size_bits) {
+  const BitsObject& start = bits_object(Segment(segments.data()).value);
+  Word address = start.bit_address();
+  BufferHandle* handle = handle_ending_with(start);
+  if (handle == nullptr ||
+      address + size_bits > bit_address_of(handle->buffer->data() + handle->buffer->capacity_bytes())) {
+    handle = heap.adopt(Buffer::create(capacity_for_append(start, size_bits)));
+    address = bit_address_of(handle->buffer->data());
+    copy_bits(address, start.bit_address(), start.size_bits());
+  }
+  BitWriter writer(address + start.size_bits());
+  put_segments(writer, segments.subspan(kTermsPerSegment));
+  handle->append_address = address + size_bits;
+  return make_bits_at(heap, address, size_bits, Term::boxed(handle));
+}
+
+// Explaining a failure.
+
+struct Problem {
+  Term reason;
+  Term kind;
+  Term value;
+  // OTP finds these while it adds up the sizes, and so before any of the others.
+  bool is_early;
+};
+
+std::optional<Problem> find_problem(const Segment& segment) {
+  const Term badarg = "badarg"_atom;
+  const BitSegment::Type type = segment.spec.type;
+  if (segment.spec.has_size && (!segment.has_valid_size() || segment.declared_bits() > kMaxBitSize)) {
+    const bool is_too_large = segment.size.is_integer() && !IntegerView(segment.size).is_negative();
+    return Problem{is_too_large ? "system_limit"_atom : badarg, "size"_atom, segment.size, true};
+  }
+  if (measure(segment) != kBadSegment) return std::nullopt;
+  if (type == kFloat && !is_float_size(segment.declared_bits()))
+    return Problem{badarg, "invalid"_atom, Term::small(static_cast<std::int64_t>(segment.declared_bits())),
+                   false};
+  if (type == kFloat && segment.value.is_integer())
+    return Problem{badarg, "no_float"_atom, segment.value, false};
+  if (type == kBits && segment.value.is_bits())
+    return Problem{badarg, segment.spec.has_size ? "short"_atom : "unit"_atom, segment.value, false};
+  return Problem{badarg, "type"_atom, segment.value,
+                 segment.is_whole_bits() || type == kUtf8 || type == kUtf32};
+}
+
+Term type_name(BitSegment::Type type) {
+  constexpr std::array kNames{"integer"_atom, "float"_atom, "binary"_atom,
+                              "utf8"_atom,    "utf16"_atom, "utf32"_atom};
+  return kNames.at(std::to_underlying(type));
+}
+
+// Reading.
+
+Word read_field(BitSegment spec, Word address, unsigned count) {
+  const Word field = load_bits(address, count);
+  return spec.is_little_endian ? from_little_endian(field, count) : field;
+}
+
+std::int64_t sign_extend(Word field, unsigned count) {
+  return static_cast<std::int64_t>(field << (64 - count)) >> (64 - count);
+}
+
+[[gnu::noinline]] Term read_wide_integer(Heap& heap, BitSegment spec, Word address, std::size_t size_bits) {
+  boost::container::small_vector<Word, 8> limbs((size_bits + 63) / 64);
+  unsigned count = 0;
+  for (std::size_t i = 0; i < limbs.size(); ++i) {
+    count = static_cast<unsigned>(std::min<std::size_t>(64, size_bits - 64 * i));
+    limbs[i] =
+        read_field(spec, address + (spec.is_little_endian ? 64 * i : size_bits - 64 * i - count), count);
+  }
+  const bool is_negative = spec.is_signed && sign_extend(limbs.back(), count) < 0;
+  if (is_negative) {
+    limbs.back() = static_cast<Word>(sign_extend(limbs.back(), count));
+    bool carries = true;
+    for (Word& limb : limbs) {
+      limb = ~limb + (carries ? 1 : 0);
+      carries = carries && limb == 0;
+    }
+  }
+  return integer_from_limbs(heap, {limbs.data(), limbs.size()}, is_negative);
+}
+
+Term read_float(Heap& heap, BitSegment spec, Word address, std::size_t size_bits) {
+  if (size_bits == 0) return make_float(heap, 0);
+  if (!is_float_size(size_bits)) return Term::none();
+  const Word field = read_field(spec, address, static_cast<unsigned>(size_bits));
+  auto value = std::bit_cast<double>(field);
+  if (size_bits == 32) value = std::bit_cast<float>(static_cast<std::uint32_t>(field));
+  if (size_bits == 16) value = std::bit_cast<_Float16>(static_cast<std::uint16_t>(field));
+  return std::isfinite(value) ? make_float(heap, value) : Term::none();
+}
+
+UtfSegment read_utf8(Word address, std::size_t available_bits) {
+  if (available_bits < 8) return {};
+  const auto bytes = std::bit_cast<std::array<char, kMaxUtf8Bytes>>(
+      std::byteswap(static_cast<std::uint32_t>(load_bits(address, 32))));
+  const DecodedUtf8 decoded = decode_utf8({bytes.data(), std::min(bytes.size(), available_bits / 8)});
+  return {decoded.code_point, 8 * decoded.size};
+}
+
+UtfSegment read_utf16(BitSegment spec, Word address, std::size_t available_bits) {
+  if (available_bits < 16) return {};
+  const Word first = read_field(spec, address, 16);
+  if (is_code_point(static_cast<std::int64_t>(first))) return {static_cast<char32_t>(first), 16};
+  if (first >= kLowSurrogate || available_bits < 32) return {};
+  const Word second = read_field(spec, address + 16, 16);
+  if ((second & ~kSurrogateMask) != kLowSurrogate) return {};
+  const Word offset = (first & kSurrogateMask) << 10 | (second & kSurrogateMask);
+  return {static_cast<char32_t>(kFirstPairedCodePoint + offset), 32};
+}
+
+}  // namespace
+
+Term build_bits(Heap& heap, std::span<const Term> segments) {
+  std::size_t size_bits = 0;
+  for (std::size_t i = 0; i < segments.size(); i += kTermsPerSegment) {
+    size_bits += measure(Segment(&segments[i]));
+    if (size_bits > kMaxBitSize) [[unlikely]]
+      return Term::none();
+  }
+  if (!segments.empty()) {
+    if (const Segment first(segments.data()); first.is_whole_bits()) {
+      if (size_bits == bit_size(first.value)) return first.value;
+      if (size_bits > kMaxInlineBits) return append_segments(heap, segments, size_bits);
+    }
+  }
+  return write_bits(heap, size_bits, [segments](BitWriter& writer) { put_segments(writer, segments); });
+}
+
+BuildFailure explain_build_failure(Heap& heap, std::span<const Term> segments) {
+  for (const bool is_early : {true, false}) {
+    for (std::size_t i = 0; i < segments.size(); i += kTermsPerSegment) {
+      const Segment segment(&segments[i]);
+      const std::optional<Problem> problem = find_problem(segment);
+      if (!problem || problem->is_early != is_early) continue;
+      const Term position = Term::small(static_cast<std::int64_t>(i / kTermsPerSegment + 1));
+      return {problem->reason,
+              tuple_of(heap, position, type_name(segment.spec.type), problem->kind, problem->value)};
+    }
+  }
+  // Each segment is good, so it is their sum that is too large.
+  return {"system_limit"_atom, tuple_of(heap, Term::small(1), "binary"_atom, "binary"_atom, "size"_atom)};
+}
+
+Term read_number(Heap& heap, BitSegment segment, Word address, std::size_t size_bits) {
+  if (segment.type == kFloat) return read_float(heap, segment, address, size_bits);
+  if (size_bits == 0) return Term::small(0);
+  if (size_bits > 64) return read_wide_integer(heap, segment, address, size_bits);
+  const auto count = static_cast<unsigned>(size_bits);
+  const Word field = read_field(segment, address, count);
+  return segment.is_signed ? make_integer(heap, sign_extend(field, count)) : make_unsigned(heap, field);
+}
+
+UtfSegment read_utf(BitSegment segment, Word address, std::size_t available_bits) {
+  if (segment.type == kUtf8) return read_utf8(address, available_bits);
+  if (segment.type == kUtf16) return read_utf16(segment, address, available_bits);
+  if (available_bits < 32) return {};
+  const Word field = read_field(segment, address, 32);
+  if (!is_code_point(static_cast<std::int64_t>(field))) return {};
+  return {static_cast<char32_t>(field), 32};
+}
+
+}  // namespace clause

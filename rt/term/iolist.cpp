@@ -1,0 +1,87 @@
+#include "rt/term/iolist.h"
+
+#include "rt/term/bit_writer.h"
+#include "rt/term/construct.h"
+#include "rt/term/deep_list.h"
+
+namespace clause {
+namespace {
+
+template <std::size_t UnitBits>
+std::optional<std::size_t> measure_bits(Term data) {
+  std::size_t size_bits = 0;
+  const bool is_valid = for_each_leaf(
+      data,
+      [&](Term byte) {
+        size_bits += 8;
+        return is_byte(byte);
+      },
+      [&](Term bits) {
+        size_bits += bit_size(bits);
+        return bit_size(bits) % UnitBits == 0;
+      });
+  return is_valid ? std::optional(size_bits) : std::nullopt;
+}
+
+bool append_byte(std::string& bytes, Term byte) {
+  bytes.push_back(static_cast<char>(byte.as_small()));
+  return is_byte(byte);
+}
+
+bool append_binary(std::string& bytes, Term bits) {
+  bytes.append(BinaryBytes(bits).view());
+  return is_binary(bits);
+}
+
+}  // namespace
+
+std::optional<std::size_t> iodata_size(Term iodata) {
+  const std::optional<std::size_t> size_bits = measure_bits<8>(iodata);
+  return size_bits ? std::optional(*size_bits / 8) : std::nullopt;
+}
+
+bool append_iodata(std::string& bytes, Term iodata) {
+  return for_each_leaf(
+      iodata, [&](Term byte) { return append_byte(bytes, byte); },
+      [&](Term bits) { return append_binary(bytes, bits); });
+}
+
+std::optional<std::size_t> bitstring_list_size(Term list) { return measure_bits<1>(list); }
+
+Term flatten_to_bits(Heap& heap, Term data, std::size_t size_bits) {
+  return write_bits(heap, size_bits, [data](BitWriter& writer) {
+    for_each_leaf(
+        data,
+        [&](Term byte) {
+          writer.put(static_cast<Word>(byte.as_small()), 8);
+          return true;
+        },
+        [&](Term bits) {
+          writer.put_range(bit_address(bits), bit_size(bits));
+          return true;
+        });
+  });
+}
+
+Term iodata_to_vector(Heap& heap, Term iodata) {
+  constexpr std::size_t kMinSharedBytes = 512;
+  ListBuilder vector(heap);
+  std::string joined;
+  const auto flush = [&] {
+    if (!joined.empty()) vector.push(make_binary(heap, joined));
+    joined.clear();
+  };
+  const bool is_valid = for_each_leaf(
+      iodata, [&](Term byte) { return append_byte(joined, byte); },
+      [&](Term bits) {
+        if (byte_size(bits) < kMinSharedBytes) return append_binary(joined, bits);
+        flush();
+        vector.push(bits);
+        return is_binary(bits);
+      });
+  if (!is_valid) return Term::none();
+  flush();
+  return vector.finish();
+}
+
+}  // namespace clause
