@@ -31,7 +31,7 @@ struct DecodedTerm {
   std::size_t used_bytes;
 };
 
-// With `is_safe`, input that would create an atom is refused.
+// kBitsPaddingBytes after `bytes` can be read. With `is_safe`, input that would create an atom is refused.
 DecodedTerm decode_external(Heap& heap, std::string_view bytes, FunResolver& funs, bool is_safe = false);
 
 }  // namespace clause
