@@ -113,6 +113,7 @@ struct Segment {
   const Expr* value;  // a String stands for one such segment for each of its characters
   const Expr* size;   // null if none is written: then 8 for an integer and 64 for a float
   BitSegment type;
+  bool has_specifiers;  // whether a `/` follows the value and the size
 };
 
 struct Binary : ExprOf<ExprKind::kBinary> {

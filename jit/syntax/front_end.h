@@ -2,6 +2,7 @@
 // Threads: any number of calls may run at once.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <memory_resource>
 #include <string>
 #include <vector>
@@ -30,6 +31,7 @@ struct FieldDeclaration {
   Location location;
   Term name;
   const Expr* initial;  // null if it has no default
+  bool is_guard_safe;   // whether the default may stand in a guard
 };
 
 struct RecordDeclaration {
@@ -57,6 +59,8 @@ struct Module {
   boost::unordered_flat_map<NameArity, std::uint32_t> function_index;
   std::vector<NameArity> exports;  // each once, with export_all and an escript's main/1 applied
   boost::unordered_flat_map<NameArity, Term> imports;
+  boost::unordered_flat_set<NameArity> not_auto_imported;
+  bool has_auto_imports = true;
   boost::unordered_flat_map<Term, RecordDeclaration> records;
   boost::unordered_flat_map<Term, Term> imported_records;  // to the module that owns each
 

@@ -16,8 +16,9 @@ bool is_guard_test(const Module& module, const Expr& filter);
 // (is_integer). Otherwise none.
 Term modern_type_test(const Module& module, NameArity name);
 
-// The value of an expression made only of literals and arithmetic operators, as a pattern or a
-// native record's default may hold. None if it is anything else, or if it would raise.
+// The value of an expression made only of literals, operators and the tuples, lists, maps and
+// binaries of such, as a pattern's operator or a native record's default may hold. None if it is
+// anything else, or if it would raise. It reads `expr` as an expression: #{} is the empty map.
 Term constant_value(const Expr& expr, Heap& heap);
 
 }  // namespace clause::ast
