@@ -16,7 +16,7 @@ Term name_from_file(Unit& unit, const std::filesystem::path& file) {
 std::vector<Form> parse_forms(Unit& unit, Preprocessor& preprocessor, Parser& parser) {
   std::vector<Form> forms;
   const auto is_foreign = [&] {
-    return forms.empty() && !preprocessor.has_seen_attribute() && !unit.sources.text(0).starts_with("#!");
+    return forms.empty() && !preprocessor.has_seen_erlang() && !unit.sources.text(0).starts_with("#!");
   };
   const auto explain_if_foreign = [&] {
     if (!is_foreign() || unit.reporter.error_count() == 0) return;

@@ -15,7 +15,7 @@ inline constexpr std::size_t kMaxIncludeDepth = 8;  // as in OTP
 
 // The tokens that macros may add to one form, and those that they may handle in a whole module.
 inline constexpr std::size_t kMaxExpandedTokens = 4'000'000;
-inline constexpr std::size_t kMaxExpansionSteps = 40'000'000;
+inline constexpr std::size_t kMaxExpansionSteps = 20'000'000;
 
 // Of an integer or a bitstring that is computed from a constant expression.
 inline constexpr std::size_t kMaxConstantBits = std::size_t{1} << 18;

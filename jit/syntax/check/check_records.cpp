@@ -109,8 +109,11 @@ void CodeChecker::defaults(const ast::Record& record, const ast::RecordDeclarati
 
 void CodeChecker::record_pattern(const ast::Record& record) {
   if (record.base != nullptr) return reporter_.error(record.location, "illegal pattern: a record update");
-  const auto [is_known, declaration] = use_record(record.record, record.location);
+  auto [is_known, declaration] = definitions_.use_record(record.record, record.location);
   if (!is_known) return;
+  // Such a pattern is legal, though it matches only a native record.
+  if (declaration != nullptr && !declaration->is_native && !record.record.module.is_none())
+    declaration = nullptr;
   field_names(record, declaration, false);
   const ast::FieldValue* const wildcard = find_wildcard(record);
   if (wildcard != nullptr && declaration != nullptr && !declaration->is_native &&

@@ -36,7 +36,11 @@ void Variables::use(const ast::Variable& variable) {
 
 void Variables::use_current(ast::VariableId id, ast::Location location) {
   if (const BindingIndex current = slots_[id].current; current == 0) {
-    unit_.reporter.error(location, "variable '{}' is unbound", unit_.variable_name(id));
+    const BindingIndex in_pattern = slots_[id].in_pattern;
+    if (in_pattern != 0) bindings_[in_pattern].is_used = true;
+    unit_.reporter.error(
+        location, "variable '{}' is unbound{}", unit_.variable_name(id),
+        in_pattern != 0 ? ": a key or a size cannot use what the rest of its pattern binds" : "");
   } else {
     Binding& binding = bindings_[current];
     binding.is_used = true;

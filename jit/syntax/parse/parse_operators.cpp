@@ -127,7 +127,7 @@ const ast::Expr* ExpressionParser::primary() {
       // Only within a binary, where a map needs parentheses but a map comprehension does not.
       const ast::Expr* const result = map(nullptr, true);
       if (result->kind == ast::ExprKind::kMap)
-        reject_form(result->location, "syntax error: a map needs parentheses here");
+        reject_form(reader_.last_taken().location, "syntax error: a map needs parentheses here");
       return result;
     }
     case kBegin: return block();

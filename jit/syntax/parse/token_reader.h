@@ -19,6 +19,7 @@ class TokenReader {
   // To look further ahead, the tokens between must be known not to be kNoMore.
   const Token& peek(std::size_t ahead = 0) const { return next_[ahead]; }
   bool at(TokenKind kind) const { return next_->is(kind); }
+  const Token& last_taken() const { return next_[-1]; }
   const Token& take() { return *next_++; }
 
   bool accept(TokenKind kind) {

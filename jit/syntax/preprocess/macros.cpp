@@ -127,6 +127,7 @@ void Macros::search_for_cycle(Definition& definition, std::string_view name, ast
 }
 
 Token Macros::string_token(std::string_view text, ast::Location location) {
+  spend(text.size(), location);
   const Characters characters = copy_all_to<char32_t>(unit_.module.arena, to_characters(text));
   return {.kind = kString, .location = location, .characters = copy_to(unit_.scratch, characters)};
 }

@@ -9,6 +9,16 @@ namespace clause::syntax {
 
 using enum TokenKind;
 
+namespace {
+
+bool has_outline_of_form(Tokens tokens) {
+  if (tokens[0].is(kMinus)) return tokens[1].is(kAtom) && tokens[2].is(kLeftParen);
+  return tokens[0].is(kAtom) && tokens[1].is(kLeftParen) &&
+         std::ranges::find(tokens, kArrow, &Token::kind) != tokens.end();
+}
+
+}  // namespace
+
 Preprocessor::Preprocessor(Unit& unit, Parser& parser) : unit_(unit), parser_(parser), macros_(unit) {
   if (!unit.script_name.is_none()) macros_.set_module(unit.script_name);
   for (const std::string& option : unit.options.defines) define_from_option(option);
@@ -77,7 +87,7 @@ bool Preprocessor::is_skipping() const {
 Tokens Preprocessor::handle_form() {
   const Tokens tokens = form_.tokens;
   const bool has_name = tokens[0].is(kMinus) && (tokens[1].is(kAtom) || tokens[1].is_keyword());
-  has_seen_attribute_ = has_seen_attribute_ || (has_name && tokens[2].is(kLeftParen));
+  has_seen_erlang_ = has_seen_erlang_ || has_outline_of_form(tokens);
   if (form_.error) {
     if (!is_skipping()) unit_.reporter.error(*form_.error);
     return {};

@@ -19,8 +19,8 @@ class Preprocessor {
   // These cover what has been read to its end.
   std::uint64_t line_count() const { return line_count_; }
   ast::Location end_location() const { return end_location_; }
-  // Whether any form began as an attribute does, which tells Erlang from other text.
-  bool has_seen_attribute() const { return has_seen_attribute_; }
+  // Whether any form had the outline of an attribute or a function, however broken.
+  bool has_seen_erlang() const { return has_seen_erlang_; }
 
  private:
   // An open -if, -ifdef or -ifndef.
@@ -65,7 +65,7 @@ class Preprocessor {
   std::vector<OpenFile> files_;
   ScannedForm form_;
   bool may_switch_features_ = true;
-  bool has_seen_attribute_ = false;
+  bool has_seen_erlang_ = false;
   std::uint64_t line_count_ = 0;
   ast::Location end_location_;
 };

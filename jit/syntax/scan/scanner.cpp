@@ -12,8 +12,20 @@ namespace {
 
 using enum TokenKind;
 
+// The bytes are kept in place, so that the table is small and needs no relocation.
 struct Symbol {
-  std::string_view text;
+  constexpr Symbol() = default;
+  constexpr Symbol(std::string_view text, TokenKind kind) : size(text.size()), kind(kind) {
+    std::ranges::copy(text, bytes.begin());
+  }
+
+  // The first byte is known to match. Stops at a difference, so it never reads past the final NUL.
+  bool is_at(const char* text) const {
+    return size == 1 || (text[1] == bytes[1] && (size == 2 || text[2] == bytes[2]));
+  }
+
+  std::array<char, 3> bytes{};
+  std::uint8_t size = 0;
   TokenKind kind = kStray;
 };
 
@@ -22,8 +34,8 @@ constexpr auto kSymbolsByFirstByte = [] {
   constexpr std::size_t kMaxSharingFirstByte = 6;
   std::array<std::array<Symbol, kMaxSharingFirstByte>, 0x80> table{};
   const auto add = [&](Symbol symbol) {
-    for (Symbol& entry : table[static_cast<unsigned char>(symbol.text[0])]) {
-      if (symbol.text.size() > entry.text.size()) std::swap(symbol, entry);
+    for (Symbol& entry : table[static_cast<unsigned char>(symbol.bytes[0])]) {
+      if (symbol.size > entry.size) std::swap(symbol, entry);
     }
   };
 #define CLAUSE_SYMBOL(kind, text) add({text, kind});
@@ -41,11 +53,6 @@ TokenKind kind_of_word(Term atom, Features features) {
 #include "jit/syntax/scan/tokens.def"
     default: return kAtom;
   }
-}
-
-// Stops at the first difference, so it never reads past the NUL after the text.
-bool starts_with(const char* text, std::string_view prefix) {
-  return std::ranges::all_of(prefix, [&](char byte) { return *text++ == byte; });
 }
 
 }  // namespace
@@ -140,13 +147,13 @@ void Scanner::scan_token() {
 void Scanner::scan_symbol() {
   const auto first = static_cast<unsigned char>(*at_);
   if (first >= kSymbolsByFirstByte.size()) return scan_other();
-  for (const auto& [text, kind] : kSymbolsByFirstByte[first]) {
-    if (text.empty()) break;
-    if (!starts_with(at_, text)) continue;
-    Token& token = add(kind, here());
-    at_ += text.size();
-    if (kind == kPeriod && (*at_ == '%' || is_blank(peek_character()))) token.kind = kDot;
-    if (kind == kQuestion) form_->has_macros = true;
+  for (const Symbol& symbol : kSymbolsByFirstByte[first]) {
+    if (symbol.size == 0) break;
+    if (!symbol.is_at(at_)) continue;
+    Token& token = add(symbol.kind, here());
+    at_ += symbol.size;
+    if (token.is(kPeriod) && (*at_ == '%' || is_blank(peek_character()))) token.kind = kDot;
+    if (token.is(kQuestion)) form_->has_macros = true;
     return;
   }
   scan_other();
