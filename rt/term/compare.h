@@ -2,7 +2,8 @@
 //
 //   number < atom < reference < fun < port < pid < tuple < native record < map < [] < cons < bitstring
 //
-// Each order is negative, zero or positive. Terms of any depth are compared in bounded C stack.
+// Each order is negative, zero or positive. Deep terms take no C stack, with one exception: to order two
+// hash tries we sort their keys, which recurses if those keys are themselves tries of equal size.
 #pragma once
 
 #include "rt/term/term.h"
@@ -11,6 +12,7 @@ namespace clause {
 
 namespace detail {
 bool pointers_exactly_equal(Term left, Term right);
+bool equal_by_value(Term left, Term right);
 int compare_by_value(Term left, Term right);
 int compare_as_keys(Term left, Term right);
 
@@ -35,7 +37,7 @@ inline bool exactly_equal(Term left, Term right) {
 inline bool loosely_equal(Term left, Term right) {
   if (left == right) return true;
   if (left.is_immediate() && right.is_immediate()) return false;
-  return detail::compare_by_value(left, right) == 0;
+  return detail::equal_by_value(left, right);
 }
 
 // The order of <, in which 1 and 1.0 are equal.

@@ -38,6 +38,15 @@ inline Term tuple_of(Heap& heap, std::same_as<Term> auto... elements) {
   return tuple_from(heap, std::initializer_list<Term>{elements...});
 }
 
+// A copy of an object that holds terms, with one field replaced.
+inline Term with_field(Heap& heap, Term object, std::size_t index, Term value) {
+  const std::size_t words = 1 + object.header().size_words();
+  Word* const copy = heap.allocate(words);
+  std::copy_n(object.object(), words, copy);
+  copy[1 + index] = value.word();
+  return Term::tagged(copy, object.word() & tag::kMask);
+}
+
 inline Term cons(Heap& heap, Term head, Term tail) {
   Word* const cell = heap.allocate(2);
   cell[0] = head.word();

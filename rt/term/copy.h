@@ -9,7 +9,7 @@ namespace clause {
 // copied twice. The source is only read, so several threads may copy it at once.
 Term copy_term(Term term, Heap& to);
 
-// The words that copy_term() allocates.
+// copy_term() allocates at most this much.
 std::size_t copy_size_words(Term term);
 
 }  // namespace clause

@@ -40,9 +40,9 @@ Term empty_map(Heap& heap);
 // Of entries with the same key, the last wins.
 Term map_from_entries(Heap& heap, std::span<const MapEntry> entries);
 
-// Each of these gives `map` itself if nothing changes.
 Term map_put(Heap& heap, Term map, Term key, Term value);
 Term map_put_all(Heap& heap, Term map, std::span<const MapEntry> entries);
+// Gives `map` itself if the key is not in it.
 Term map_remove(Heap& heap, Term map, Term key);
 // These two give none if a key is not in the map.
 Term map_update(Heap& heap, Term map, Term key, Term value);
@@ -78,6 +78,8 @@ class MapEntries {
     const Term* end;
   };
   static constexpr std::size_t kMaxDepth = 17;
+
+  void push(std::span<const Term> slots) { path_[depth_++] = {slots.data(), slots.data() + slots.size()}; }
 
   MapEntry entry_;
   const Term* flat_keys_ = nullptr;

@@ -68,7 +68,7 @@ inline Term make_integer(Heap& heap, std::int64_t value) {
 std::optional<std::int64_t> to_int64(Term term);
 std::optional<std::uint64_t> to_uint64(Term term);
 
-// The nearest double. Nothing, unless `term` is a number within the range of doubles.
+// Nothing, unless `term` is a number within the range of doubles.
 std::optional<double> to_double(Term term);
 // Rounds toward zero. `value` is finite.
 Term integer_from_double(Heap& heap, double value);

@@ -26,12 +26,13 @@ Term parse_integer(Heap& heap, std::string_view text, int base = 10);
 // Digits past 9 are capitals.
 void append_integer(std::string& out, Term integer, int base = 10);
 
-// The length of the float that `text` starts with, as in "-1.5e3", or 0 if it starts with none.
+// The length of the float that `text` starts with, as in "-1.5e3", or 0 if it starts with none. As in
+// OTP, a comma may stand for the point.
 std::size_t float_prefix_length(std::string_view text);
 // Nothing, unless all of `text` is a float that is not too large.
 std::optional<double> parse_float(std::string_view text);
 
-// The options of float_to_list/2.
+// The notations of float_to_list/2.
 struct FloatFormat {
   enum class Style : std::uint8_t {
     kShortest,  // the fewest digits that read back the same, as ~p and ~w print
@@ -39,8 +40,7 @@ struct FloatFormat {
     kDecimals,
   };
   Style style = Style::kShortest;
-  int precision = 0;        // digits after the point
-  bool is_compact = false;  // drops trailing zeros in kDecimals
+  int precision = 0;  // digits after the point
 };
 
 void append_float(std::string& out, double value, FloatFormat format = {});
