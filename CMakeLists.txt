@@ -9,6 +9,7 @@ endif()
 project(Clause VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/options.cmake)
+include(cmake/otp.cmake)
 
 add_subdirectory(rt)
 add_subdirectory(jit)
