@@ -44,7 +44,12 @@ Term combine_checksums(Caller& caller, Term first, Term second, Term second_size
   const std::optional<std::size_t> right = to_uint32(second);
   const std::optional<std::size_t> size = to_uint32(second_size);
   if (!left || !right || !size) return caller.badarg();
-  return *size == 0 ? first : size_term(Combine(*left, *right, static_cast<z_off_t>(*size)));
+  return size_term(Combine(*left, *right, static_cast<z_off_t>(*size)));
+}
+
+// Of an empty second part, OTP ignores the sum that it is given.
+uLong combine_adler32(uLong first, uLong second, z_off_t second_size) {
+  return second_size == 0 ? first : adler32_combine(first, second, second_size);
 }
 
 // A context is a binary with the bytes of one of these. Any bytes are safe to use as one.
@@ -101,7 +106,7 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "crc32_combine", combine_checksums<crc32_combine>>(kPure, Type::kSmall),
     builtin<"erlang", "adler32", checksum<adler32_z, 1>>(kPure, Type::kSmall),
     builtin<"erlang", "adler32", continue_checksum<adler32_z>>(kPure, Type::kSmall),
-    builtin<"erlang", "adler32_combine", combine_checksums<adler32_combine>>(kPure, Type::kSmall),
+    builtin<"erlang", "adler32_combine", combine_checksums<combine_adler32>>(kPure, Type::kSmall),
     builtin<"erlang", "md5", md5_of>(kPure, Type::kBits),
     builtin<"erlang", "md5_init", md5_init>(kPure, Type::kBits),
     builtin<"erlang", "md5_update", md5_update>(kPure, Type::kBits),

@@ -25,7 +25,8 @@ class Encoding {
     if ((width != "utf16"_atom && width != "utf32"_atom) || (order != "big"_atom && order != "little"_atom))
       return std::nullopt;
     return Encoding({.type = width == "utf16"_atom ? BitSegment::Type::kUtf16 : BitSegment::Type::kUtf32,
-                     .is_little_endian = order == "little"_atom});
+                     .is_little_endian = order == "little"_atom,
+                     .has_size = false});
   }
 
   bool is_latin1() const { return segment_.type == BitSegment::Type::kInteger; }
@@ -53,9 +54,13 @@ class Encoding {
     return high < bytes.size() && (static_cast<std::uint8_t>(bytes[high]) & 0xFC) == 0xD8 ? 4 : 2;
   }
 
-  // Whether more input could complete `bytes`, as far as OTP looks.
-  bool may_continue(std::string_view bytes) const {
-    return !is_utf8() || std::ranges::all_of(bytes.substr(1), is_utf8_continuation);
+  // Whether more input could complete `bytes`. Of UTF-8, OTP looks only at the continuation marks.
+  bool may_continue(Heap& heap, std::string_view bytes) const {
+    if (is_utf8()) return std::ranges::all_of(bytes.substr(1), is_utf8_continuation);
+    // If any ending makes them a character, the ending of U+10000 does.
+    const Term sample = build_bits(heap, std::array{segment_.encode(), Term::small(0x10000), Term::nil()});
+    std::ranges::copy(bytes, byte_at(bit_address(sample)));
+    return decode(BinaryBytes(sample).view()).size != 0;
   }
 
  private:
@@ -111,7 +116,7 @@ class Converter {
     Heap& heap = caller_.heap;
     if (stop.is_none() && split_size_ == 0) return output_.finish();
     if (stop.is_none()) {
-      const Term outcome = encoding_.may_continue(split()) ? "incomplete"_atom : "error"_atom;
+      const Term outcome = encoding_.may_continue(heap, split()) ? "incomplete"_atom : "error"_atom;
       return tuple_of(heap, outcome, output_.finish(), make_binary(heap, split()));
     }
     Term rest = stop;

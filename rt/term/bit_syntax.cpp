@@ -38,7 +38,7 @@ constexpr Word from_little_endian(Word field, unsigned count) {
   return odd == 0 ? bytes : bytes | low_bits(field, odd) << whole;
 }
 
-// Building. Everything is measured and checked before anything is written.
+// Building.
 
 struct Segment {
   explicit Segment(const Term* terms) : spec(BitSegment::decode(terms[0])), value(terms[1]), size(terms[2]) {}
@@ -57,7 +57,7 @@ struct Segment {
 // The size of a bad segment, which makes the whole too large.
 constexpr std::size_t kBadSegment = kMaxBitSize + 1;
 
-std::size_t measure_bits(const Segment& segment) {
+[[gnu::always_inline]] inline std::size_t measure_bits(const Segment& segment) {
   if (!segment.value.is_bits()) return kBadSegment;
   const std::size_t available = bit_size(segment.value);
   if (segment.spec.has_size)
@@ -80,7 +80,7 @@ std::size_t measure_bits(const Segment& segment) {
 }
 
 [[gnu::always_inline]] inline std::size_t measure(const Segment& segment) {
-  if (segment.spec.type == kInteger)
+  if (segment.spec.type == kInteger) [[likely]]
     return segment.value.is_integer() && segment.has_valid_size() ? segment.declared_bits() : kBadSegment;
   return segment.spec.type == kBits ? measure_bits(segment) : measure_float_or_utf(segment);
 }
@@ -142,20 +142,27 @@ void put_utf16(BitWriter& writer, BitSegment spec, char32_t code_point) {
   return writer;
 }
 
-[[gnu::always_inline]] inline void put_segments(BitWriter& writer, std::span<const Term> segments) {
+// Writes at `address`, and gives the number of bits; or kBadSegment, if a segment is bad or does not fit.
+[[gnu::always_inline]] inline std::size_t put_segments(Word address, std::size_t room_bits,
+                                                       std::span<const Term> segments) {
+  BitWriter writer(address);
+  std::size_t total_bits = 0;
   for (std::size_t i = 0; i < segments.size(); i += kTermsPerSegment) {
     const Segment segment(&segments[i]);
-    if (segment.spec.type == kBits) {
-      writer.put_range(bit_address(segment.value),
-                       segment.spec.has_size ? segment.declared_bits() : bit_size(segment.value));
-    } else if (segment.spec.type == kInteger && segment.value.is_small() &&
-               segment.declared_bits() - 1 < 64) {
+    const std::size_t size_bits = measure(segment);
+    total_bits += size_bits;
+    if (total_bits > room_bits) [[unlikely]]
+      return kBadSegment;
+    if (segment.spec.type == kInteger && segment.value.is_small() && size_bits - 1 < 64) [[likely]] {
       put_field(writer, segment.spec, static_cast<Word>(segment.value.as_small()),
-                static_cast<unsigned>(segment.declared_bits()));
+                static_cast<unsigned>(size_bits));
+    } else if (segment.spec.type == kBits) {
+      writer.put_range(bit_address(segment.value), size_bits);
     } else {
       writer = put_uncommon(writer, segment);
     }
   }
+  return total_bits;
 }
 
 // The handle of the buffer in which `bits` is the last thing written, or null.
@@ -175,20 +182,40 @@ std::size_t capacity_for_append(const BitsObject& start, std::size_t size_bits) 
   return is_outgrowing_heap ? kFirstCapacityBytes : needed;
 }
 
-// The first segment is a whole bitstring, and the result is too large for the heap.
-[[gnu::noinline]] Term append_segments(Heap& heap, std::span<const Term> segments, std::size_t size_bits) {
-  const BitsObject& start = bits_object(Segment(segments.data()).value);
-  Word address = start.bit_address();
-  BufferHandle* handle = handle_ending_with(start);
-  if (handle == nullptr ||
-      address + size_bits > bit_address_of(handle->buffer->data() + handle->buffer->capacity_bytes())) {
-    handle = heap.adopt(Buffer::create(capacity_for_append(start, size_bits)));
-    address = bit_address_of(handle->buffer->data());
-    copy_bits(address, start.bit_address(), start.size_bits());
+// Three ways to build, each of which gives none if it does not apply. The first two write as they
+// go, to memory that no term has yet, so they need only one pass.
+
+[[gnu::noinline]] Term append_in_place(Heap& heap, BufferHandle& handle, const BitsObject& start,
+                                       std::span<const Term> rest) {
+  const Word limit = bit_address_of(handle.buffer->data() + handle.buffer->capacity_bytes());
+  const std::size_t added_bits = put_segments(handle.append_address, limit - handle.append_address, rest);
+  if (added_bits == kBadSegment) return Term::none();
+  handle.append_address += added_bits;
+  return make_bits_at(heap, start.bit_address(), start.size_bits() + added_bits, start.owner);
+}
+
+Term build_on_heap(Heap& heap, std::span<const Term> segments) {
+  constexpr std::size_t kReservedWords = inline_bits_words(kMaxInlineBits + 8 * kBitsPaddingBytes);
+  Word* const object = heap.allocate(kReservedWords);
+  const std::size_t size_bits = put_segments(bit_address_of(object + kBitsWords), kMaxInlineBits, segments);
+  heap.shrink_last(kReservedWords);
+  // This takes the same words again, with the data already in them.
+  return size_bits == kBadSegment ? Term::none() : allocate_bits(heap, size_bits).term;
+}
+
+[[gnu::noinline]] Term build_in_new_buffer(Heap& heap, std::span<const Term> segments) {
+  std::size_t size_bits = 0;
+  for (std::size_t i = 0; i < segments.size(); i += kTermsPerSegment) {
+    size_bits += measure(Segment(&segments[i]));
+    if (size_bits > kMaxBitSize) return Term::none();
   }
-  BitWriter writer(address + start.size_bits());
-  put_segments(writer, segments.subspan(kTermsPerSegment));
-  handle->append_address = address + size_bits;
+  const Segment first(segments.data());
+  BufferHandle* const handle = heap.adopt(
+      Buffer::create(first.is_whole_bits() ? capacity_for_append(bits_object(first.value), size_bits)
+                                           : bytes_for_bits(size_bits)));
+  const Word address = bit_address_of(handle->buffer->data());
+  put_segments(address, size_bits, segments);
+  if (first.is_whole_bits()) handle->append_address = address + size_bits;
   return make_bits_at(heap, address, size_bits, Term::boxed(handle));
 }
 
@@ -290,19 +317,17 @@ UtfSegment read_utf16(BitSegment spec, Word address, std::size_t available_bits)
 }  // namespace
 
 Term build_bits(Heap& heap, std::span<const Term> segments) {
-  std::size_t size_bits = 0;
-  for (std::size_t i = 0; i < segments.size(); i += kTermsPerSegment) {
-    size_bits += measure(Segment(&segments[i]));
-    if (size_bits > kMaxBitSize) [[unlikely]]
-      return Term::none();
-  }
-  if (!segments.empty()) {
-    if (const Segment first(segments.data()); first.is_whole_bits()) {
-      if (size_bits == bit_size(first.value)) return first.value;
-      if (size_bits > kMaxInlineBits) return append_segments(heap, segments, size_bits);
+  if (segments.empty()) return allocate_bits(heap, 0).term;
+  if (const Segment first(segments.data()); first.is_whole_bits() && measure_bits(first) != kBadSegment) {
+    if (segments.size() == kTermsPerSegment) return first.value;
+    const BitsObject& start = bits_object(first.value);
+    if (BufferHandle* const handle = handle_ending_with(start)) {
+      const Term appended = append_in_place(heap, *handle, start, segments.subspan(kTermsPerSegment));
+      if (!appended.is_none()) return appended;
     }
   }
-  return write_bits(heap, size_bits, [segments](BitWriter& writer) { put_segments(writer, segments); });
+  const Term small = build_on_heap(heap, segments);
+  return small.is_none() ? build_in_new_buffer(heap, segments) : small;
 }
 
 BuildFailure explain_build_failure(Heap& heap, std::span<const Term> segments) {

@@ -15,14 +15,14 @@ class BitWriter {
 
   // The low `count` bits of `value`, highest first. `count` is 1 to 64.
   void put(Word value, unsigned count) {
-    if (count > kMaxStepBits) {
+    if (count > kMaxStepBits) [[unlikely]] {
       put_step(value >> 32, count - 32);
       count = 32;
     }
     put_step(value, count);
   }
 
-  void put_range(Word address, std::size_t size_bits) {
+  [[gnu::always_inline]] void put_range(Word address, std::size_t size_bits) {
     if (used_ == 0 && address % 8 == 0) {
       put_bytes(byte_at(address), size_bits / 8);
       address += size_bits / 8 * 8;
@@ -50,14 +50,14 @@ class BitWriter {
     used_ = filled % 8;
   }
 
-  // Without the attribute the short loop would become the call that it is there to avoid.
-  [[clang::no_builtin("memcpy")]] void put_bytes(const std::uint8_t* bytes, std::size_t size) {
-    if (size > kMaxInlineBits / 8) {
-      std::memcpy(next_, bytes, size);
+  // A short run is copied as whole words, which is quicker than the call.
+  [[gnu::always_inline]] void put_bytes(const std::uint8_t* bytes, std::size_t size) {
+    if (size <= sizeof(Word)) {
+      std::memmove(next_, bytes, sizeof(Word));
+    } else if (size <= 2 * sizeof(Word)) {
+      std::memmove(next_, bytes, 2 * sizeof(Word));
     } else {
-#pragma clang loop vectorize(disable) unroll(disable)
-      for (std::size_t done = 0; done < size; done += sizeof(Word))
-        __builtin_memcpy_inline(next_ + done, bytes + done, sizeof(Word));
+      std::memcpy(next_, bytes, size);
     }
     next_ += size;
   }
@@ -66,19 +66,5 @@ class BitWriter {
   unsigned used_;     // bits of *next_, 0 to 7
   Word partial_ = 0;  // those bits, at the top
 };
-
-// A new bitstring of at most kMaxBitSize bits, which `fill(BitWriter&)` writes without allocating.
-Term write_bits(Heap& heap, std::size_t size_bits, auto fill) {
-  // A bitstring on the heap has no padding of its own, so it borrows the next word.
-  if (size_bits <= kMaxInlineBits) {
-    const std::size_t words = inline_bits_words(size_bits) + 1;
-    heap.allocate(words);
-    heap.shrink_last(words);
-  }
-  const UnfilledBits bits = allocate_bits(heap, size_bits);
-  BitWriter writer(bit_address_of(bits.data));
-  fill(writer);
-  return bits.term;
-}
 
 }  // namespace clause

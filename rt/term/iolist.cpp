@@ -49,18 +49,24 @@ bool append_iodata(std::string& bytes, Term iodata) {
 std::optional<std::size_t> bitstring_list_size(Term list) { return measure_bits<1>(list); }
 
 Term flatten_to_bits(Heap& heap, Term data, std::size_t size_bits) {
-  return write_bits(heap, size_bits, [data](BitWriter& writer) {
-    for_each_leaf(
-        data,
-        [&](Term byte) {
-          writer.put(static_cast<Word>(byte.as_small()), 8);
-          return true;
-        },
-        [&](Term bits) {
-          writer.put_range(bit_address(bits), bit_size(bits));
-          return true;
-        });
-  });
+  // A bitstring on the heap has no padding of its own, so it borrows the next word.
+  if (size_bits <= kMaxInlineBits) {
+    heap.allocate(inline_bits_words(size_bits) + 1);
+    heap.shrink_last(inline_bits_words(size_bits) + 1);
+  }
+  const UnfilledBits result = allocate_bits(heap, size_bits);
+  BitWriter writer(bit_address_of(result.data));
+  for_each_leaf(
+      data,
+      [&](Term byte) {
+        writer.put(static_cast<Word>(byte.as_small()), 8);
+        return true;
+      },
+      [&] [[gnu::always_inline]] (Term bits) {
+        writer.put_range(bit_address(bits), bit_size(bits));
+        return true;
+      });
+  return result.term;
 }
 
 Term iodata_to_vector(Heap& heap, Term iodata) {
