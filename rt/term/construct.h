@@ -47,6 +47,22 @@ inline Term with_field(Heap& heap, Term object, std::size_t index, Term value) {
   return Term::tagged(copy, object.word() & tag::kMask);
 }
 
+// Fills `object` with `fields`, and `value` before the one at `index`.
+inline Term with_field_inserted(Unfilled object, std::span<const Term> fields, std::size_t index,
+                                Term value) {
+  Term* const gap = std::ranges::copy(fields.first(index), object.fields.data()).out;
+  *gap = value;
+  std::ranges::copy(fields.subspan(index), gap + 1);
+  return object.term;
+}
+
+// Fills `object` with `fields`, but for the one at `index`.
+inline Term with_field_removed(Unfilled object, std::span<const Term> fields, std::size_t index) {
+  Term* const rest = std::ranges::copy(fields.first(index), object.fields.data()).out;
+  std::ranges::copy(fields.subspan(index + 1), rest);
+  return object.term;
+}
+
 inline Term cons(Heap& heap, Term head, Term tail) {
   Word* const cell = heap.allocate(2);
   cell[0] = head.word();

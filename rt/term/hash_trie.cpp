@@ -52,10 +52,7 @@ class Path {
     if (level_ == kCollisionLevel)
       return resize(copy_above(heap, level_, merge_slots(heap, node, leaf, level_)), 1);
     const Unfilled wider = allocate_with_branch_toggled(heap, node.fields().size() + 1);
-    Term* const gap = std::ranges::copy(node.fields().first(field), wider.fields.data()).out;
-    *gap = leaf;
-    std::ranges::copy(node.fields().subspan(field), gap + 1);
-    return resize(copy_above(heap, level_, wider.term), 1);
+    return resize(copy_above(heap, level_, with_field_inserted(wider, node.fields(), field, leaf)), 1);
   }
 
   // The key is found.
@@ -69,9 +66,7 @@ class Path {
       return resize(copy_above(heap, level, fields[1 - field]), -1);
     }
     const Unfilled narrower = allocate_with_branch_toggled(heap, fields.size() - 1);
-    std::ranges::copy(fields.subspan(field + 1),
-                      std::ranges::copy(fields.first(field), narrower.fields.data()).out);
-    return resize(copy_above(heap, level_, narrower.term), -1);
+    return resize(copy_above(heap, level_, with_field_removed(narrower, fields, field)), -1);
   }
 
  private:

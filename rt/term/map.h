@@ -24,6 +24,11 @@ struct MapEntry {
   Term value;
 };
 
+// Reads K1, V1, K2, V2... as entries.
+inline std::span<const MapEntry> as_entries(std::span<const Term> keys_and_values) {
+  return {reinterpret_cast<const MapEntry*>(keys_and_values.data()), keys_and_values.size() / 2};
+}
+
 inline bool is_flat_map(Term map) { return map.header().kind() == Kind::kFlatMap; }
 inline std::span<const Term> flat_map_keys(Term map) { return map.fields()[0].as_tuple(); }
 inline std::span<const Term> flat_map_values(Term map) { return map.fields().subspan(1); }
