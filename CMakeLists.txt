@@ -13,6 +13,7 @@ include(cmake/otp.cmake)
 
 add_subdirectory(rt)
 add_subdirectory(jit)
+add_subdirectory(tools/clause-jit)
 
 if(CLAUSE_BUILD_TESTS)
   enable_testing()

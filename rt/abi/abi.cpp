@@ -28,7 +28,9 @@ Term CLAUSE_return_v1(Process* process, Term value) {
   return must_suspend(*process, value) ? Term::none() : value;
 }
 
-void CLAUSE_make_room_v1(Process* process, std::size_t words) { process->heap.make_room(words); }
+[[clang::preserve_most]] void CLAUSE_make_room_v1(Process* process, std::size_t words) {
+  process->heap.make_room(words);
+}
 
 bool CLAUSE_exactly_equal_v1(Term left, Term right) { return exactly_equal(left, right); }
 bool CLAUSE_loosely_equal_v1(Term left, Term right) { return loosely_equal(left, right); }

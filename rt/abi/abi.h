@@ -45,7 +45,8 @@ Term CLAUSE_preempt_v1(Process& process, Function& function);
 // The slow side of the safepoint at a return: gives `value`, or none after starting to unwind.
 Term CLAUSE_return_v1(Process* process, Term value);
 // The slow side of an allocation. Afterwards `words` fit at the heap top.
-void CLAUSE_make_room_v1(Process* process, std::size_t words);
+// It keeps the caller's registers, so the fast side need not save them.
+[[clang::preserve_most]] void CLAUSE_make_room_v1(Process* process, std::size_t words);
 
 // For operands that the inline code cannot decide.
 bool CLAUSE_exactly_equal_v1(Term left, Term right);

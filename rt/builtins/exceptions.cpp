@@ -72,6 +72,16 @@ Term bad_call(Caller& caller, std::span<const Term> call) {
                       tuple_of(caller.heap, call[0], list_from(caller.heap, call.subspan(1))));
 }
 
+// What is left of a map generator, as {bad_generators, _} shows it.
+Term pairs_as_iterator(Caller& caller, Term pairs) {
+  Term iterator = "none"_atom;
+  for (Term* next = &iterator; pairs.is_cons(); pairs = pairs.tail()) {
+    *next = tuple_of(caller.heap, pairs.head().as_tuple()[0], pairs.head().as_tuple()[1], "none"_atom);
+    next = reinterpret_cast<Term*>(next->object() + 3);
+  }
+  return iterator;
+}
+
 Term raise_again(Caller& caller, Term caught) {
   caller.raise(caught.as_tuple()[caught::kClass], caught.as_tuple()[caught::kReason]);
   caller.exception.trace = caught;
@@ -98,6 +108,7 @@ constexpr Builtin kRows[] = {
     builtin<"$clause", "raise_tagged", raise_tagged>(kRaises),
     builtin<"$clause", "function_clause", function_clause>(kRaises),
     builtin<"$clause", "bad_call", bad_call>(kRaises),
+    builtin<"$clause", "pairs_as_iterator", pairs_as_iterator>(kPure),
     builtin<"$clause", "raise_again", raise_again>(kRaises),
     builtin<"$clause", "stack_trace", stack_trace>(kPure, Type::kList),
     builtin<"$clause", "catch_value", catch_value>(kPure),

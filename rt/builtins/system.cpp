@@ -7,16 +7,17 @@
 #include "rt/runtime.h"
 #include "rt/term/bits.h"
 #include "rt/term/construct.h"
+#include "rt/term/identifier.h"
 #include "rt/term/print.h"
 #include "rt/term/text.h"
 
 namespace clause {
 namespace {
 
-Term this_node(Caller& /*caller*/) { return kNodeName; }
+Term this_node(Caller& /*caller*/) { return kLocalNode; }
 
 Term node_of(Caller& caller, Term term) {
-  return term.is_pid() || term.is_port() || term.is_reference() ? kNodeName : caller.badarg();
+  return term.is_pid() || term.is_port() || term.is_reference() ? kLocalNode : caller.badarg();
 }
 
 Term make_ref(Process& process) { return make_reference(process.heap, process.runtime.next_number()); }

@@ -54,6 +54,7 @@ struct Function {
   const Module* module = nullptr;
   // Tells a module's functions apart, the same in every run. Funs print and sort by it.
   std::uint32_t index = 0;
+  std::uint32_t captured_count = 0;  // of a closure
 
   std::uint32_t parameter_count() const { return name.arity + (kind == FunctionKind::kClosure ? 1 : 0); }
 };

@@ -18,11 +18,11 @@ constexpr bool is_large(std::size_t words) { return words > kHugeBlockWords / 2 
 static_assert(bytes_for(kHugeBlockWords) == kHugePageBytes);
 
 std::mutex spare_mutex;
-[[clang::no_destroy]] std::vector<Block> spare_blocks;
+[[clang::no_destroy]] std::vector<MemoryBlock> spare_blocks;
 
 }  // namespace
 
-Block allocate_block(std::size_t words) {
+MemoryBlock allocate_block(std::size_t words) {
   if (!is_large(words)) {
     auto* const start = static_cast<Word*>(std::malloc(bytes_for(words)));
     if (start == nullptr) runtime_failure("out of memory");
@@ -31,7 +31,7 @@ Block allocate_block(std::size_t words) {
   if (words <= kHugeBlockWords) {
     const std::scoped_lock lock(spare_mutex);
     if (!spare_blocks.empty()) {
-      const Block block = spare_blocks.back();
+      const MemoryBlock block = spare_blocks.back();
       spare_blocks.pop_back();
       return block;
     }
@@ -41,7 +41,7 @@ Block allocate_block(std::size_t words) {
   return {start, start + (bytes - kBitsPaddingBytes) / sizeof(Word)};
 }
 
-void free_block(Block block) {
+void free_block(MemoryBlock block) {
   if (!is_large(block.size_words())) {
     std::free(block.start);
     return;

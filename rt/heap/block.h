@@ -9,7 +9,7 @@
 
 namespace clause {
 
-struct Block {
+struct MemoryBlock {
   Word* start = nullptr;
   Word* end = nullptr;  // kBitsPaddingBytes past it can be read
 
@@ -23,7 +23,7 @@ struct Block {
 inline constexpr std::size_t kHugeBlockWords = (std::size_t{2} << 20) / sizeof(Word) - 1;
 
 // Holds at least `words`.
-Block allocate_block(std::size_t words);
-void free_block(Block block);
+MemoryBlock allocate_block(std::size_t words);
+void free_block(MemoryBlock block);
 
 }  // namespace clause

@@ -37,8 +37,9 @@ Collector::Collector(Heap& heap, bool poisons)
 
 inline bool Collector::is_young(Word address) const {
   if (nursery_.contains(address)) return true;
-  return has_overflow_ &&
-         std::ranges::any_of(heap_.overflow_, [=](const Block& block) { return block.contains(address); });
+  return has_overflow_ && std::ranges::any_of(heap_.overflow_, [=](const MemoryBlock& block) {
+           return block.contains(address);
+         });
 }
 
 inline Word* Collector::allocate(std::size_t words) {
@@ -52,7 +53,7 @@ void Collector::add_old_block(std::size_t words) {
   if (scan_ != top_) unscanned_.push_back({scan_, top_});
   const std::size_t doubled =
       std::clamp(heap_.old_.used_words + copied_words_, kMinOldBlockWords, kHugeBlockWords);
-  const Block block = heap_.old_.blocks.emplace_back(allocate_block(std::max(words, doubled)));
+  const MemoryBlock block = heap_.old_.blocks.emplace_back(allocate_block(std::max(words, doubled)));
   first_copy_ = scan_ = top_ = block.start;
   limit_ = block.end;
 }
@@ -96,7 +97,7 @@ void Collector::visit(std::span<Term> roots) {
 template <bool kFull>
 void Collector::scan() {
   while (scan_ != top_ || !unscanned_.empty()) {
-    Block range{};
+    MemoryBlock range{};
     if (unscanned_.empty()) {
       range = {std::exchange(scan_, top_), top_};
     } else {
@@ -131,7 +132,7 @@ void Collector::sweep(std::span<BufferHandle* const> handles) {
   }
 }
 
-void Collector::discard(Block block) const {
+void Collector::discard(MemoryBlock block) const {
   if (poisons_) std::fill(block.start, block.end, kPoison);
   free_block(block);
 }
@@ -152,7 +153,7 @@ void Collector::renew_nursery(std::size_t survived_words) {
   } else if (poisons_) {
     std::fill(nursery_.start, has_overflow_ ? nursery_.end : heap_.top_, kPoison);
   }
-  for (const Block& block : std::exchange(heap_.overflow_, {})) discard(block);
+  for (const MemoryBlock& block : std::exchange(heap_.overflow_, {})) discard(block);
   heap_.top_ = heap_.nursery_.start;
   heap_.limit_ = heap_.nursery_.end - heap_.nursery_.size_words() / 32;
 }
@@ -165,7 +166,7 @@ void Collector::finish() {
 
   sweep(heap_.young_handles_);
   sweep(condemned_.handles);
-  for (const Block& block : condemned_.blocks) discard(block);
+  for (const MemoryBlock& block : condemned_.blocks) discard(block);
   if (is_full_) heap_.words_after_full_collection_ = copied_words_ + heap_.old_.buffer_words + root_words_;
   // A full collection does not tell how much of the nursery survived.
   renew_nursery(is_full_ ? nursery_.size_words() / 16 : copied_words_);

@@ -31,13 +31,13 @@ class Collector {
   Word* allocate(std::size_t words);
   void add_old_block(std::size_t words);
   void sweep(std::span<BufferHandle* const> handles);
-  void discard(Block block) const;
+  void discard(MemoryBlock block) const;
   void renew_nursery(std::size_t survived_words);
 
   Heap& heap_;
   bool poisons_;
   bool is_full_;
-  Block nursery_;
+  MemoryBlock nursery_;
   bool has_overflow_;
   Heap::OldGeneration condemned_;  // the old generation, during a full collection
   std::size_t root_words_ = 0;
@@ -46,7 +46,7 @@ class Collector {
   Word* top_ = nullptr;
   Word* limit_ = nullptr;
   Word* scan_ = nullptr;
-  std::vector<Block> unscanned_;
+  std::vector<MemoryBlock> unscanned_;
   Word* first_copy_ = nullptr;  // in the current block
   std::size_t copied_words_ = 0;
 };

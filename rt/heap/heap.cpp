@@ -46,7 +46,7 @@ void Heap::make_room(std::size_t words) {
   // Doubling keeps the blocks few, and the collector searches them for every pointer.
   const std::size_t doubled =
       overflow_.empty() ? nursery_.size_words() / 2 : 2 * overflow_.back().size_words();
-  const Block block = overflow_.emplace_back(allocate_block(std::max(words, doubled)));
+  const MemoryBlock block = overflow_.emplace_back(allocate_block(std::max(words, doubled)));
   top_ = block.start;
   limit_ = block.end;
 }
@@ -70,7 +70,7 @@ void Heap::request_full_collection() {
 
 std::size_t Heap::size_words() const {
   std::size_t words = nursery_.size_words() + old_.used_words;
-  for (const Block& block : overflow_) words += block.size_words();
+  for (const MemoryBlock& block : overflow_) words += block.size_words();
   return words;
 }
 

@@ -61,7 +61,7 @@ class Heap {
   friend class Collector;
 
   struct OldGeneration {
-    std::vector<Block> blocks;
+    std::vector<MemoryBlock> blocks;
     Word* top = nullptr;  // in the last block
     std::size_t used_words = 0;
     std::vector<BufferHandle*> handles;
@@ -74,8 +74,8 @@ class Heap {
   bool wants_collection_ = false;
   bool wants_full_collection_ = false;
 
-  Block nursery_;
-  std::vector<Block> overflow_;  // young too: taken since the nursery filled
+  MemoryBlock nursery_;
+  std::vector<MemoryBlock> overflow_;  // young too: taken since the nursery filled
   std::vector<BufferHandle*> young_handles_;
   std::size_t young_buffer_words_ = 0;
   std::vector<Term*> written_slots_;

@@ -67,7 +67,8 @@ Term capture_exception(Process& process) {
   // the bottom of a deep recursion would cost its whole depth each time.
   constexpr std::size_t kMaxFramesSearched = 1024;
   std::size_t searched = 0;
-  process.stack.for_each_point([&](const Point& point) {
+  process.stack.for_each_point([&](const Point& saved) {
+    const Point& point = saved.traced_as != nullptr ? *saved.traced_as : saved;
     if (point.function != nullptr && fields.back() != Term::from_pointer(&point)) {
       fields.push_back(Term::from_pointer(&point));
       --room;

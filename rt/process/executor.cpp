@@ -6,6 +6,7 @@
 #include "rt/process/report.h"
 #include "rt/term/construct.h"
 #include "rt/term/copy.h"
+#include "rt/term/identifier.h"
 
 namespace clause {
 
@@ -62,7 +63,7 @@ void Executor::send_down(const Monitor& monitor, Term pid, Term reason) {
   if (watcher == nullptr) return;
   watcher->watched.erase(monitor.reference);
   Heap heap;
-  const Term target = monitor.name.is_none() ? pid : tuple_of(heap, monitor.name, kNodeName);
+  const Term target = monitor.name.is_none() ? pid : tuple_of(heap, monitor.name, kLocalNode);
   send(*watcher,
        tuple_of(heap, "DOWN"_atom, make_reference(heap, monitor.reference), "process"_atom, target, reason));
 }

@@ -20,8 +20,6 @@ class Runtime;
 
 using Clock = std::chrono::steady_clock;
 
-inline constexpr Term kNodeName = "nonode@nohost"_atom;
-
 // Why a process is unwinding. It is raising unless it says otherwise.
 enum class Unwinding : std::uint8_t {
   kRaising,

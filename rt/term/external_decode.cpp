@@ -235,7 +235,8 @@ class Decoder {
     const Module* const module = is_damaged_ ? nullptr : funs_.module(module_name);
     if (module == nullptr || BinaryBytes(module->md5).view() != digest) return damaged();
     const Function* const function = module->function_at(index);
-    if (function == nullptr || function->name.arity != arity) return damaged();
+    if (function == nullptr || function->name.arity != arity || function->captured_count != captured_count)
+      return damaged();
     parts_.push_back(Term::from_pointer(function));
     parts_.push_back(Term::small(unread_after));
     return open_container(Tag::kFun, captured_count, 2);

@@ -1,0 +1,32 @@
+#include "jit/backend/feedback.h"
+
+#include "rt/process/process.h"
+
+namespace clause::backend {
+namespace {
+
+// Writes only what is new, so that workers in the same code do not fight for the cache line.
+void note(ir::Relaxed<Type>& seen, Term term) {
+  const Type type = type_of(term);
+  if (!is_within(type, seen.get())) seen.set(seen.get() | type);
+}
+
+}  // namespace
+
+Term CLAUSE_observe_builtin_v1(Process* process, ir::Feedback* feedback, Term first, Term second) {
+  note(feedback->operands[0], first);
+  note(feedback->operands[1], second);
+  const std::array arguments = {first, second};
+  const Term result = feedback->builtin->apply(*process, arguments);
+  note(feedback->result, result);
+  return result;
+}
+
+void CLAUSE_observe_callee_v1(ir::Feedback* feedback, Function* callee) {
+  const Function* const earlier = feedback->callee.get();
+  if (earlier == nullptr) feedback->callee.set(callee);
+  if (earlier != nullptr && earlier != callee && !feedback->has_many_callees.get())
+    feedback->has_many_callees.set(true);
+}
+
+}  // namespace clause::backend

@@ -1,0 +1,26 @@
+// The order of the passes, and the one runner that switches, verifies and shows them.
+#pragma once
+
+#include <string>
+
+#include "jit/passes/copy_body.h"
+#include "jit/passes/passes.h"
+
+namespace clause::passes {
+
+// Those that may be switched off.
+inline constexpr std::array<std::string_view, 6> kOptionalPasses = {
+    "simplify", "inline-calls", "open-lists", "form-loops", "merge-finite-checks", "virtualise-objects"};
+
+struct PipelineOptions {
+  Speculation speculation = Speculation::kNone;
+  FindBody find_body;
+  std::span<const std::string> disabled;
+  bool verifies = false;
+  // Called after each pass, if set.
+  std::function<void(std::string_view pass, const ir::Graph&)> observe;
+};
+
+std::unique_ptr<ir::Graph> optimise(const ir::Entrance& entrance, const PipelineOptions& options);
+
+}  // namespace clause::passes

@@ -1,0 +1,24 @@
+// A thread with room for deep recursion: Erlang code between two safepoints, and the compiler on a
+// deeply nested source. The stack costs only what is touched.
+#pragma once
+
+#include <pthread.h>
+
+#include <functional>
+
+namespace clause {
+
+class Thread {
+ public:
+  explicit Thread(std::function<void()> body);
+  Thread(const Thread&) = delete;
+  Thread& operator=(const Thread&) = delete;
+  // Waits for it to end.
+  ~Thread();
+
+ private:
+  std::function<void()> body_;
+  pthread_t handle_{};
+};
+
+}  // namespace clause

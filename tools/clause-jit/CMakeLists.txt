@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(clause-jit main.cpp command_line.cpp)
+target_compile_definitions(clause-jit PRIVATE CLAUSE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clause-jit PRIVATE clause_engine CLI11::CLI11)
+
+# The sanitizers bring their own allocator.
+if(NOT CLAUSE_SANITIZE)
+  find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+  target_link_libraries(clause-jit PRIVATE ${MIMALLOC_LIBRARY})
+  # Without relocations to apply to LLVM's tables, the program starts sooner.
+  target_link_options(clause-jit PRIVATE -no-pie)
+endif()

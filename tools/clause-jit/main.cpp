@@ -1,0 +1,112 @@
+// clause-jit: runs or checks Erlang source.
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "jit/engine/engine.h"
+#include "rt/base/check.h"
+#include "rt/process/report.h"
+#include "rt/term/construct.h"
+#include "tools/clause-jit/command_line.h"
+
+namespace clause::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kCheckFailedStatus = 1;
+
+// Calls clause_main:Function(Module) in the first process.
+int run_main(Runtime& runtime, const Module& module, Term function) {
+  runtime.code().add(module);
+  Function& start = runtime.code().export_of({"clause_main"_atom, function, 1});
+  return runtime.executor().run(runtime.executor().spawn(start, {&module.name, 1}));
+}
+
+int run_file(Runtime& runtime, engine::Engine& engine) {
+  const fs::path file = runtime.options().program_file;
+  syntax::Options reading = engine.library().reading_options(file);
+  reading.is_program = true;
+  const Module* module = engine.adopt(syntax::read_module(file, reading));
+  if (module == nullptr) return kProgramFailureStatus;
+  if (std::ranges::find(module->exports, Mfa{module->name, "main"_atom, 1}, &Function::name) ==
+      module->exports.end()) {
+    write_error(
+        fmt::format("{}: module {} does not export main/1\n", file.string(), atom_name(module->name)));
+    return kProgramFailureStatus;
+  }
+  return run_main(runtime, *module, "run"_atom);
+}
+
+int evaluate(Runtime& runtime, engine::Engine& engine, std::string_view expressions) {
+  const Module* module =
+      engine.adopt(syntax::read_expressions(expressions, engine.library().reading_options({})));
+  return module == nullptr ? kProgramFailureStatus : run_main(runtime, *module, "evaluate"_atom);
+}
+
+// The path itself, unless it is a folder.
+std::vector<fs::path> source_files(const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {path};
+  std::vector<fs::path> files;
+  for (fs::recursive_directory_iterator at(path, error); !error && at != fs::recursive_directory_iterator();
+       at.increment(error)) {
+    if (at->path().extension() == ".erl") files.push_back(at->path());
+  }
+  if (error || files.empty()) {
+    write_error(
+        fmt::format("{}: {}\n", path.string(), error ? error.message() : "the folder has no .erl files"));
+    return {};
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+int check_paths(engine::Engine& engine, const Command& command) {
+  int status = 0;
+  for (const fs::path& path : command.checked_paths) {
+    const std::vector<fs::path> files = source_files(path);
+    if (files.empty()) status = kCheckFailedStatus;
+    for (const fs::path& file : files) {
+      syntax::Options reading = engine.library().reading_options(file);
+      reading.wants_warnings = true;
+      const engine::SourceModule* module =
+          engine.adopt(syntax::read_module(file, reading), engine.library().owns(file));
+      if (module == nullptr) status = kCheckFailedStatus;
+      if (module != nullptr && command.compiles_checked) engine.compile_all(*module);
+    }
+  }
+  return status;
+}
+
+[[noreturn]] void carry_out(Command command) {
+  command.engine.library = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/clause";
+  if (!fs::exists(command.engine.library / "otp/lib")) {
+    runtime_failure(fmt::format("OTP's sources are not in {}: run tools/build",
+                                (command.engine.library / "otp").string()));
+  }
+  Runtime runtime(command.runtime);
+  engine::Engine engine(runtime.code(), command.engine);
+  int status = 0;
+  switch (command.action) {
+    case Command::Action::kRun: status = run_file(runtime, engine); break;
+    case Command::Action::kEvaluate: status = evaluate(runtime, engine, command.expressions); break;
+    case Command::Action::kCheck: status = check_paths(engine, command); break;
+  }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    runtime_failure("cannot write to standard output");
+  // Exit waits neither for the optimiser nor for memory to be freed piece by piece.
+  std::_Exit(status);
+}
+
+}  // namespace
+}  // namespace clause::cli
+
+int main(int argc, char** argv) {
+  std::set_new_handler([] { clause::runtime_failure("out of memory"); });
+  auto command = clause::cli::parse_command_line({argv, static_cast<std::size_t>(argc)});
+  if (!command) return command.error();
+  const clause::Thread worker([&] { clause::cli::carry_out(std::move(*command)); });
+}
