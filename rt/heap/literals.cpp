@@ -10,7 +10,6 @@
 
 namespace clause {
 
-// NOLINTNEXTLINE(*-throwing-static-initialization, cert-err58-cpp): map_pages does not throw.
 const Word detail::literal_area_start = reinterpret_cast<Word>(map_pages(kLiteralAreaBytes));
 
 namespace {

@@ -39,10 +39,10 @@ Term copy_term(Term term, Heap& to) {
   return deep_copy(term, destination);
 }
 
-std::size_t copy_size_words(Term term) {
+std::size_t flat_size_words(Term term) {
   std::size_t words = 0;
   walk_slots(std::span<const Term>(&term, 1), [&](Term part) -> std::span<const Term> {
-    if (!needs_copy(part)) return {};
+    if (part.is_immediate()) return {};
     if (part.is_cons()) {
       words += 2;
       return cell_slots(part);

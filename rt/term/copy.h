@@ -9,7 +9,7 @@ namespace clause {
 // copied twice. The source is only read, so several threads may copy it at once.
 Term copy_term(Term term, Heap& to);
 
-// copy_term() allocates at most this much.
-std::size_t copy_size_words(Term term);
+// The words that the term would take if none of its parts were shared, without the data in Buffers.
+std::size_t flat_size_words(Term term);
 
 }  // namespace clause
