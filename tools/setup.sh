@@ -111,6 +111,7 @@ set_up() (
   exec </dev/null >&2
   build=$(build_folder "$preset")
   lock_folder "$build"
+  rm -f -- "$build/set-up.done"
   # The stamp dates from before the build, so a file that is edited meanwhile counts as newer.
   printf '%s' "$otp_request" >"$build/set-up.started"
 
