@@ -66,7 +66,7 @@ install_packages() {
   # One unreachable source fails the update, yet the packages may well be in the others.
   apt_get update || true
   apt_get install --yes --no-install-recommends "${missing[@]}" ||
-    fail "cannot install packages. On Debian 12, run this as root and try again:" \
+    fail "cannot install packages. On Debian 12 (LLVM 22 is in bookworm-security), run this as root:" \
       "apt-get update && apt-get install ${missing[*]}"
 }
 

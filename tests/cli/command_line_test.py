@@ -33,7 +33,8 @@ class Usage(CommandTest):
 class BadFile(CommandTest):
     def assert_one_message(self, name, pattern):
         message = self.complaint(name, status=127)
-        self.assertEqual(len(message.splitlines()), 1, message)
+        # Indented lines show the source.
+        self.assertEqual(len(re.findall(r"(?m)^\S", message)), 1, message)
         self.assertIn(name, message)
         self.assertRegex(message, pattern)
 
