@@ -1,8 +1,8 @@
 // Native records: the operations behind their syntax, and the module records.
 //
 // The operations take `from`, the module whose code is running, and the record's `module` and `name`,
-// both [] for #_. A record that is not exported shows its fields only where `from` is its module. As in
-// OTP, the form #module:name always counts as outside, so it has [] for `from`.
+// both [] for #_. A record that is not exported shows its fields only where `from` is its module. A `from`
+// of [] is outside every module, which is how OTP treats the form #module:name.
 #include "rt/term/native_record.h"
 
 #include <vector>

@@ -36,6 +36,20 @@ Place search(std::span<const Term> keys, Term key) {
   return {low, false};
 }
 
+// Keys are sorted, so if both ends are atoms then all are. Their words then order them, except among
+// names that start alike, and one scan finds either the key or its place.
+Place scan_atoms(std::span<const Term> atoms, Term key) {
+  const Word lowest_alike = key.word() >> kAtomPrefixShift << kAtomPrefixShift;
+  std::size_t index = 0;
+  while (index < atoms.size() && atoms[index].word() < lowest_alike) ++index;
+  const std::size_t first_alike = index;
+  for (; index < atoms.size() && (atoms[index].word() - lowest_alike) >> kAtomPrefixShift == 0; ++index) {
+    if (atoms[index] == key) return {index, true};
+  }
+  if (index == first_alike) return {index, false};
+  return {first_alike + search(atoms.subspan(first_alike, index - first_alike), key).index, false};
+}
+
 // Where equality is this cheap, a scan beats a search and its mispredicted branches.
 bool is_scanned(Term key) { return key.is_immediate() || key.is_bits(); }
 
@@ -56,6 +70,13 @@ std::size_t index_of(std::span<const Term> keys, Term key) {
     if (keys[i] == key) return i;
   }
   return kAbsent;
+}
+
+Place place_of(std::span<const Term> keys, Term key) {
+  if (key.is_atom() && !keys.empty() && keys.front().is_atom() && keys.back().is_atom())
+    return scan_atoms(keys, key);
+  const std::size_t index = is_scanned(key) ? index_of(keys, key) : kAbsent;
+  return index == kAbsent ? search(keys, key) : Place{index, true};
 }
 
 // Its `fields` are the values alone.
@@ -121,7 +142,7 @@ Term build_trie(Heap& heap, std::span<const Term> keys, std::span<const Term> va
   return hash_trie::build(heap, std::span(entries).first(keys.size()));
 }
 
-Term as_trie(Heap& heap, Term map) {
+[[gnu::noinline]] Term as_trie(Heap& heap, Term map) {
   return is_flat_map(map) ? build_trie(heap, flat_map_keys(map), flat_map_values(map)) : map;
 }
 
@@ -135,30 +156,14 @@ Term flat_if_small(Heap& heap, Term trie) {
 Term insert_flat(Heap& heap, Term map, std::size_t index, Term key, Term value) {
   const std::span<const Term> keys = flat_map_keys(map);
   if (keys.size() == kMaxFlatMapSize) return hash_trie::put(heap, as_trie(heap, map), key, value);
-  const Unfilled new_keys = allocate_tuple(heap, keys.size() + 1);
-  const Unfilled result = allocate_flat_map(heap, new_keys.term);
-  const std::span<const Term> values = flat_map_values(map);
-  for (std::size_t from = 0; from < keys.size(); ++from) {
-    const std::size_t to = from + (from >= index ? 1 : 0);
-    new_keys.fields[to] = keys[from];
-    result.fields[to] = values[from];
-  }
-  new_keys.fields[index] = key;
-  result.fields[index] = value;
-  return result.term;
+  const Term new_keys = with_field_inserted(allocate_tuple(heap, keys.size() + 1), keys, index, key);
+  return with_field_inserted(allocate_flat_map(heap, new_keys), flat_map_values(map), index, value);
 }
 
 Term remove_flat(Heap& heap, Term map, std::size_t index) {
   const std::span<const Term> keys = flat_map_keys(map);
-  const std::span<const Term> values = flat_map_values(map);
-  const Unfilled new_keys = allocate_tuple(heap, keys.size() - 1);
-  const Unfilled result = allocate_flat_map(heap, new_keys.term);
-  for (std::size_t to = 0; to < new_keys.fields.size(); ++to) {
-    const std::size_t from = to + (to >= index ? 1 : 0);
-    new_keys.fields[to] = keys[from];
-    result.fields[to] = values[from];
-  }
-  return result.term;
+  const Term new_keys = with_field_removed(allocate_tuple(heap, keys.size() - 1), keys, index);
+  return with_field_removed(allocate_flat_map(heap, new_keys), flat_map_values(map), index);
 }
 
 Term merge_flat(Heap& heap, Term left, Term right) {
@@ -217,11 +222,7 @@ Term map_from_entries(Heap& heap, std::span<const MapEntry> entries) {
 
 Term map_put(Heap& heap, Term map, Term key, Term value) {
   if (!is_flat_map(map)) return hash_trie::put(heap, map, key, value);
-  if (is_scanned(key)) {
-    const std::size_t index = index_of(flat_map_keys(map), key);
-    if (index != kAbsent) return with_value(heap, map, index, value);
-  }
-  const Place place = search(flat_map_keys(map), key);
+  const Place place = place_of(flat_map_keys(map), key);
   return place.is_found ? with_value(heap, map, place.index, value)
                         : insert_flat(heap, map, place.index, key, value);
 }
