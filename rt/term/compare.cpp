@@ -14,11 +14,6 @@
 namespace clause {
 namespace {
 
-template <typename Value>
-int order_of(Value left, Value right) {
-  return static_cast<int>(left > right) - static_cast<int>(left < right);
-}
-
 // Two rows of terms, to be compared pair by pair.
 struct Rows {
   const Term* left = nullptr;

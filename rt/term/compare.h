@@ -10,6 +10,12 @@
 
 namespace clause {
 
+// -1, 0 or 1, for plain values.
+template <typename Value>
+constexpr int order_of(Value left, Value right) {
+  return static_cast<int>(left > right) - static_cast<int>(left < right);
+}
+
 namespace detail {
 bool pointers_exactly_equal(Term left, Term right);
 bool equal_by_value(Term left, Term right);
@@ -20,9 +26,7 @@ inline bool both_small(Term left, Term right) {
   return Term::from_word(left.word() | right.word()).is_small();
 }
 inline int compare_smalls(Term left, Term right) {
-  const auto a = static_cast<std::int64_t>(left.word());
-  const auto b = static_cast<std::int64_t>(right.word());
-  return static_cast<int>(a > b) - static_cast<int>(a < b);
+  return order_of(static_cast<std::int64_t>(left.word()), static_cast<std::int64_t>(right.word()));
 }
 }  // namespace detail
 

@@ -7,6 +7,7 @@
 
 #include "rt/base/check.h"
 #include "rt/term/bignum.h"
+#include "rt/term/compare.h"
 
 namespace clause {
 namespace {
@@ -41,11 +42,6 @@ class OwnedMpz {
 };
 
 Term none_if_too_large(Term result) { return result.is_atom() ? Term::none() : result; }
-
-template <typename Number>
-int order_of(Number left, Number right) {
-  return static_cast<int>(left > right) - static_cast<int>(left < right);
-}
 
 int compare_integers(Term left, Term right) {
   const IntegerView a(left);

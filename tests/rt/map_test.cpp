@@ -69,7 +69,7 @@ class Maps : public PrintedCalls {
     return find_builtin({kInternalModule, name, 0})->apply(caller, terms);
   }
 
-  std::mt19937_64 random{1};
+  std::mt19937_64 random{1};  // NOLINT(bugprone-random-generator-seed)
   std::int64_t changes = 0;
 };
 

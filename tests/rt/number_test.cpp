@@ -53,7 +53,7 @@ TEST_F(Numbers, NegativeBignumsDivideTowardZeroAndShiftDownward) {
 
 TEST_F(Numbers, OperatorsAgreeWithEachOther) {
   using namespace arithmetic;
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int i = 0; i < 5000; ++i) {
     const Term a = random_integer(random);
     const Term b = random_integer(random);

@@ -18,8 +18,8 @@ class PrintedCalls : public testing::Test {
   static Term term(std::int64_t value) { return Term::small(value); }
   Term term(const std::string& bytes) { return make_binary(heap, bytes); }
 
-  Term list(auto... elements) { return list_of(heap, term(elements)...); }
-  Term tuple(auto... elements) { return tuple_of(heap, term(elements)...); }
+  Term list(const auto&... elements) { return list_of(heap, term(elements)...); }
+  Term tuple(const auto&... elements) { return tuple_of(heap, term(elements)...); }
   Term string(std::string_view text) { return make_string(heap, text); }
 
   // The same bits, starting in the middle of a byte.
@@ -30,13 +30,13 @@ class PrintedCalls : public testing::Test {
     return slice_bits(heap, padded, 3, bit_size(bits));
   }
 
-  Term apply(Term module, Term name, auto... arguments) {
+  Term apply(Term module, Term name, const auto&... arguments) {
     const std::array<Term, sizeof...(arguments)> terms{term(arguments)...};
     return find_builtin({module, name, sizeof...(arguments)})->apply(caller, terms);
   }
 
   // The result, or "error:" and the reason.
-  std::string call(Term module, Term name, auto... arguments) {
+  std::string call(Term module, Term name, const auto&... arguments) {
     const Term result = apply(module, name, arguments...);
     return result.is_none() ? "error:" + print_term(caller.exception.reason) : print_term(result);
   }
