@@ -5,6 +5,7 @@
 // point, and leaves through one exit with nothing to save by itself.
 #include "jit/backend/emitter.h"
 #include "jit/backend/feedback.h"
+#include "jit/ir/operators.h"
 #include "rt/abi/abi.h"
 
 namespace clause::backend {
@@ -150,6 +151,10 @@ class BaselineEmitter : Emitter {
   Value* builtin(const Instr& instr) {
     ir::Feedback* const feedback = body_.feedback[instr.id];
     if (feedback == nullptr) return call_builtin(instr);
+    if (const std::optional<ir::MapAccess> access = ir::map_access(instr)) {
+      builder_.CreateCall(CLAUSE_IMPORT(CLAUSE_observe_map_v1), {address(feedback), get(access->map)});
+      return call_builtin(instr);
+    }
     return builder_.CreateCall(
         CLAUSE_IMPORT(CLAUSE_observe_builtin_v1),
         {process_, address(feedback), get(instr.operands.front()), get(instr.operands.back())});

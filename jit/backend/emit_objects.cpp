@@ -53,7 +53,7 @@ llvm::Value* Emitter::allocate_object(std::span<Instr* const> rest) {
 
   std::int64_t index = 0;
   const auto write = [&](Value* value) { builder_.CreateStore(value, offset(object, kWordBytes * index++)); };
-  if (instr.op == Op::kUpdateTuple) {
+  if (instr.is_update()) {
     copy_updated(instr, object);
   } else {
     if (instr.object_tag() != tag::kCons) write(word(instr.header().word()));
@@ -72,13 +72,13 @@ void Emitter::copy_updated(const Instr& update, Value* object) {
   if (is_unrolled) {
     builder_.CreateStore(word(update.header().word()), object);
   } else {
-    builder_.CreateCall(CLAUSE_IMPORT(memcpy), {object, field_address(source, tag::kTuple, 0),
+    builder_.CreateCall(CLAUSE_IMPORT(memcpy), {object, field_address(source, update.object_tag(), 0),
                                                 word(update.object_words() * sizeof(Word))});
   }
   for (std::int64_t index = 1; const Instr* change : changes) {
     if (change != nullptr || is_unrolled) {
       Value* const element =
-          change != nullptr ? get(change) : load_word(field_address(source, tag::kTuple, index));
+          change != nullptr ? get(change) : load_word(field_address(source, update.object_tag(), index));
       builder_.CreateStore(element, offset(object, index * kWordBytes));
     }
     ++index;
@@ -93,6 +93,11 @@ llvm::Value* Emitter::read_object(const Instr& instr) {
       Value* const size =
           builder_.CreateLoad(builder_.getInt32Ty(), offset(field_address(object, tag::kTuple, 0), 4));
       return builder_.CreateShl(builder_.CreateZExt(size, word_type_), tag::kBits);
+    }
+    case Op::kIsFlatMapOfSize: {
+      const Header header(Kind::kFlatMap,
+                          static_cast<std::size_t>(ir::field::kFlatMapFirstValue + instr.number));
+      return builder_.CreateICmpEQ(load_word(field_address(object, tag::kBoxed, 0)), word(header.word()));
     }
     case Op::kElement: return load_word(field_address(object, tag::kTuple, 1 + instr.number));
     case Op::kElementAt:

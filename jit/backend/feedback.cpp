@@ -1,6 +1,8 @@
 #include "jit/backend/feedback.h"
 
+#include "rt/heap/literals.h"
 #include "rt/process/process.h"
+#include "rt/term/map.h"
 
 namespace clause::backend {
 namespace {
@@ -22,11 +24,22 @@ Term CLAUSE_observe_builtin_v1(Process* process, ir::Feedback* feedback, Term fi
   return result;
 }
 
+void CLAUSE_observe_map_v1(ir::Feedback* feedback, Term map) {
+  if (feedback->varies.get()) return;
+  const Term earlier = feedback->map_keys;
+  if (!map.is(Kind::kFlatMap) || !std::ranges::all_of(flat_map_keys(map), &Term::is_immediate)) {
+    feedback->varies.set(true);
+  } else if (!earlier.is_tuple()) {
+    feedback->map_keys = make_literal(map.fields()[ir::field::kFlatMapKeys]);
+  } else if (!std::ranges::equal(earlier.as_tuple(), flat_map_keys(map))) {
+    feedback->varies.set(true);
+  }
+}
+
 void CLAUSE_observe_callee_v1(ir::Feedback* feedback, Function* callee) {
   const Function* const earlier = feedback->callee.get();
   if (earlier == nullptr) feedback->callee.set(callee);
-  if (earlier != nullptr && earlier != callee && !feedback->has_many_callees.get())
-    feedback->has_many_callees.set(true);
+  if (earlier != nullptr && earlier != callee && !feedback->varies.get()) feedback->varies.set(true);
 }
 
 }  // namespace clause::backend

@@ -21,6 +21,7 @@ bool Instr::is_removable() const {
 Header Instr::header() const {
   if (op == Op::kMakeTuple) return {Kind::kTuple, operands.size()};
   if (op == Op::kUpdateTuple) return {Kind::kTuple, static_cast<std::size_t>(number)};
+  if (op == Op::kUpdateFlatMap) return {Kind::kFlatMap, static_cast<std::size_t>(number)};
   if (op == Op::kBoxFloat) return {Kind::kFloat, 1};
   const Header shape = Header::from_word(static_cast<Word>(number));
   return {shape.kind(), operands.size(), shape.aux()};
@@ -29,7 +30,7 @@ Header Instr::header() const {
 Word Instr::object_tag() const {
   if (op == Op::kMakeCons || op == Op::kExtendList) return tag::kCons;
   if (op == Op::kBoxFloat) return tag::kFloat;
-  return op == Op::kMakeBoxed ? tag::kBoxed : tag::kTuple;
+  return op == Op::kMakeBoxed || op == Op::kUpdateFlatMap ? tag::kBoxed : tag::kTuple;
 }
 
 Block* Graph::new_block() {

@@ -33,6 +33,7 @@ struct Seen {
   std::array<Type, 2> operands = {Type::kNothing, Type::kNothing};
   Type result = Type::kNothing;  // with Type::kNone if it failed
   Function* callee = nullptr;    // of a dynamic call, if it was always the same
+  Term map_keys = Term::none();  // a literal tuple, if the map was always flat with these keys
 };
 
 struct Instr {
@@ -74,7 +75,8 @@ struct Instr {
 
   Type tested_type() const { return static_cast<Type>(number); }
   Arithmetic arithmetic() const { return static_cast<Arithmetic>(number); }
-  // Of kMakeTuple, kMakeBoxed, kBoxFloat and kUpdateTuple.
+  bool is_update() const { return op == Op::kUpdateTuple || op == Op::kUpdateFlatMap; }
+  // Of any object but a cons cell.
   Header header() const;
   bool allocates() const { return (role() == Role::kAllocates && !is_virtual) || op == Op::kExtendList; }
   // Of any operation that makes an object.

@@ -15,7 +15,16 @@ enum class Op : std::uint8_t {
 
 enum class Representation : std::uint8_t { kNothing, kTerm, kCondition, kReal, kState };
 
-enum class Immediate : std::uint8_t { kNone, kNumber, kType, kHeader, kArithmetic, kBuiltin, kFunction, kPoint };
+enum class Immediate : std::uint8_t {
+  kNone,
+  kNumber,
+  kType,
+  kHeader,
+  kArithmetic,
+  kBuiltin,
+  kFunction,
+  kPoint
+};
 
 enum class Role : std::uint8_t {
   kFloating,
@@ -69,8 +78,8 @@ enum class Arithmetic : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 13> kArithmeticNames = {
-    "add", "subtract", "multiply", "divide", "remainder", "and", "or", "xor",
-    "shift_left", "shift_right", "negate", "absolute", "square_root"};
+    "add", "subtract",   "multiply",    "divide", "remainder", "and",        "or",
+    "xor", "shift_left", "shift_right", "negate", "absolute",  "square_root"};
 
 // An integer that one load can fetch from any bit address.
 struct BitField {
@@ -80,14 +89,20 @@ struct BitField {
   bool is_signed;
   bool is_little_endian;  // then the width is whole bytes
 
-  constexpr std::int64_t encode() const { return width | (is_signed ? 64 : 0) | (is_little_endian ? 128 : 0); }
-  static constexpr BitField decode(std::int64_t code) { return {code % 64, (code & 64) != 0, (code & 128) != 0}; }
+  constexpr std::int64_t encode() const {
+    return width | (is_signed ? 64 : 0) | (is_little_endian ? 128 : 0);
+  }
+  static constexpr BitField decode(std::int64_t code) {
+    return {code % 64, (code & 64) != 0, (code & 128) != 0};
+  }
 };
 
 // The indices of kField.
 namespace field {
 inline constexpr std::int64_t kFunFunction = 0;
 inline constexpr std::int64_t kFunFirstCaptured = 1;
+inline constexpr std::int64_t kFlatMapKeys = 0;
+inline constexpr std::int64_t kFlatMapFirstValue = 1;
 inline constexpr std::int64_t kBitsSize = 0;
 inline constexpr std::int64_t kBitsAddress = 1;
 inline constexpr std::int64_t kBitsOwner = 2;

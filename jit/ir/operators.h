@@ -1,17 +1,17 @@
-// The builtins that are integer operations of the machine when both operands are small.
+// The builtins that the compiler knows more about than their rows say.
 #pragma once
 
 #include <algorithm>
 #include <optional>
 
-#include "jit/ir/op.h"
-#include "rt/builtins/builtin.h"
+#include "jit/ir/graph.h"
 
 namespace clause::ir {
 
 // The largest count of a shift that is one instruction.
 inline constexpr std::int64_t kMaxShift = 60;
 
+// The machine's operation for when both operands are small.
 inline std::optional<Arithmetic> integer_operation(const Builtin& builtin) {
   // In the order of Arithmetic.
   constexpr std::array kNames = {"+"_atom,    "-"_atom,   "*"_atom,    "div"_atom, "rem"_atom,
@@ -21,5 +21,15 @@ inline std::optional<Arithmetic> integer_operation(const Builtin& builtin) {
     return std::nullopt;
   return static_cast<Arithmetic>(found - kNames.begin());
 }
+
+// A builtin that reads or replaces the values of keys that are immediate constants, which is how a
+// map is used as a record.
+struct MapAccess {
+  Instr* map;
+  Values keys;
+  Values new_values;  // empty for a read
+};
+
+std::optional<MapAccess> map_access(const Instr& call);
 
 }  // namespace clause::ir

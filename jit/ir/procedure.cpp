@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "jit/ir/control_flow.h"
+#include "jit/ir/operators.h"
 #include "rt/base/check.h"
 
 namespace clause::ir {
@@ -150,7 +151,7 @@ class BodyMaker {
     const bool is_operation = instr.op == Op::kBuiltin && instr.builtin->effect == kPure &&
                               instr.builtin->name.module != kInternalModule && !instr.operands.empty() &&
                               instr.operands.size() <= 2;
-    if (is_dynamic_call || is_operation)
+    if (is_dynamic_call || is_operation || map_access(instr))
       body_.feedback[instr.id] = &body_.feedback_storage.emplace_back(instr.builtin);
   }
 

@@ -65,7 +65,8 @@ struct Feedback {
   std::array<Relaxed<Type>, 2> operands;
   Relaxed<Type> result;
   Relaxed<Function*> callee;
-  Relaxed<bool> has_many_callees;
+  std::atomic<Term> map_keys = Term::none();
+  Relaxed<bool> varies;  // the callee or the keys
 };
 
 struct Body {

@@ -7,7 +7,7 @@
 namespace clause::lower {
 namespace {
 
-constexpr BitSegment kWholeBits{.type = BitSegment::Type::kBits, .has_size = false};
+constexpr BitSegment kWholeBits = BitSegment::whole();
 
 // A constant segment that is wider than this is built at run time, rather than kept as a literal.
 constexpr std::int64_t kMaxFoldedSegmentBits = 1 << 16;

@@ -102,7 +102,9 @@ class Copier {
     if (const Feedback* feedback = body_.feedback[instr.id]) {
       seen = {{feedback->operands[0].get(), feedback->operands[1].get()},
               feedback->result.get(),
-              feedback->has_many_callees.get() ? nullptr : feedback->callee.get()};
+              feedback->callee.get(),
+              feedback->map_keys};
+      if (feedback->varies.get()) seen = {seen.operands, seen.result};
     }
     if (instr.point != nullptr && static_cast<const ResumePoint*>(instr.point)->has_raised.get()) {
       seen.result = seen.result | Type::kNone;

@@ -76,6 +76,16 @@ Instr* fold_tuple_size(Rewriter& rewriter, const Instr& tuple) {
   return rewriter.graph().small(static_cast<std::int64_t>(tuple.header().size_words()));
 }
 
+bool is_made_here(const Instr& object) { return object.op == Op::kMakeTuple || object.op == Op::kMakeBoxed; }
+
+Instr* fold_is_flat_map(Rewriter& rewriter, const Instr& test) {
+  const Instr& map = *test.operands[0];
+  if (!is_made_here(map) && !map.is_update() && !map.constant.is_boxed()) return nullptr;
+  const Header header = map.is_constant() ? map.constant.header() : map.header();
+  return rewriter.graph().truth(header.kind() == Kind::kFlatMap &&
+                                std::cmp_equal(header.size_words(), field::kFlatMapFirstValue + test.number));
+}
+
 // The last value that an update gives the element, or null.
 Instr* updated_element(const Instr& update, std::int64_t index) {
   for (std::size_t i = update.operands.size() - 1; i > 1; i -= 2) {
@@ -91,9 +101,9 @@ Instr* fold_read(Rewriter& rewriter, const Instr& read) {
                    : read.op == Op::kCell  ? Op::kMakeCons
                                            : Op::kMakeBoxed;
   if (object.op == maker) return index < object.operands.size() ? object.operands[index] : nullptr;
-  if (object.op == Op::kUpdateTuple && read.op == Op::kElement) {
+  if (object.is_update() && read.op == (object.op == Op::kUpdateTuple ? Op::kElement : Op::kField)) {
     Instr* const updated = updated_element(object, read.number);
-    return updated != nullptr ? updated : rewriter.emit(Op::kElement, {object.operands[0]}, read.number);
+    return updated != nullptr ? updated : rewriter.emit(read.op, {object.operands[0]}, read.number);
   }
 
   const Term term = object.constant;
@@ -110,21 +120,21 @@ Instr* fold_read(Rewriter& rewriter, const Instr& read) {
 
 Instr* fold_update(Rewriter& rewriter, const Instr& update) {
   const Instr& source = *update.operands[0];
-  if (source.op == Op::kUpdateTuple) {
+  if (source.op == update.op) {
     Values merged = {source.operands[0]};
     for (std::size_t i = 1; i < source.operands.size(); i += 2) {
       if (updated_element(update, source.operands[i]->constant.as_small()) != nullptr) continue;
       merged.insert(merged.end(), {source.operands[i], source.operands[i + 1]});
     }
     merged.insert(merged.end(), update.operands.begin() + 1, update.operands.end());
-    return rewriter.emit(Op::kUpdateTuple, merged, update.number);
+    return rewriter.emit(update.op, merged, update.number);
   }
-  if (source.op != Op::kMakeTuple || std::ssize(source.operands) != update.number) return nullptr;
+  if (!is_made_here(source) || source.header().word() != update.header().word()) return nullptr;
   Values elements = source.operands;
   for (std::size_t i = 1; i < update.operands.size(); i += 2) {
     elements[static_cast<std::size_t>(update.operands[i]->constant.as_small())] = update.operands[i + 1];
   }
-  return rewriter.emit(Op::kMakeTuple, elements);
+  return rewriter.emit(source.op, elements, source.number);
 }
 
 // Offsets in a match are sums with constants, which gather at the end: (x + 8) + 8 is x + 16.
@@ -171,6 +181,8 @@ Instr* fold(Rewriter& rewriter, Instr& instr) {
     case Op::kElement:
     case Op::kCell:
     case Op::kField: return fold_read(rewriter, instr);
+    case Op::kIsFlatMapOfSize: return fold_is_flat_map(rewriter, instr);
+    case Op::kUpdateFlatMap:
     case Op::kUpdateTuple: return fold_update(rewriter, instr);
     case Op::kUnboxFloat: return first->op == Op::kBoxFloat ? first->operands[0] : nullptr;
     case Op::kSmall: return fold_small(rewriter, instr);

@@ -26,6 +26,8 @@ class Expander {
     if (name == Mfa{"erlang"_atom, "setelement"_atom, 3}) result = set_element();
     if (name == Mfa{"math"_atom, "sqrt"_atom, 1} && is_real(0))
       result = real_operation(Arithmetic::kSquareRoot);
+    if (result == nullptr && may_guard_) result = expand_map_access(rewriter_, call_);
+    if (result == nullptr && may_guard_) result = expand_bits_build(rewriter_, call_);
     return result != nullptr ? result : without_frame();
   }
 
@@ -49,7 +51,7 @@ class Expander {
   }
 
   Instr* assume(std::size_t index, Type type) {
-    rewriter_.guard(rewriter_.emit(Op::kIs, {argument(index)}, std::to_underlying(type)));
+    rewriter_.guard_type(argument(index), type);
     return argument(index);
   }
   Instr* small(std::size_t index) { return assume(index, Type::kSmall); }
@@ -122,7 +124,7 @@ class Expander {
           rewriter_.emit(Op::kSame, {assume(0, Type::kBoolean), graph_.constant(boolean(name == "or"_atom))});
       return rewriter_.emit(Op::kSelect, {decides, argument(0), assume(1, Type::kBoolean)});
     }
-    return name == "element"_atom && may_guard_ ? element() : nullptr;
+    return name == "element"_atom && may_guard_ && expects(1, Type::kTuple) ? element() : nullptr;
   }
 
   Instr* arithmetic(Arithmetic operation) {
@@ -180,12 +182,7 @@ class Expander {
   // A pure builtin that has never raised shares the exit of the guards around it.
   Instr* without_frame() {
     if (!may_guard_ || !call_.unwinds || call_.builtin->effect != kPure) return nullptr;
-    Instr* const attempt = graph_.new_instr(Op::kBuiltin, as_span(call_.operands));
-    attempt->builtin = call_.builtin;
-    attempt->seen = call_.seen;
-    Instr* const result = rewriter_.place(attempt);
-    rewriter_.guard(negated(rewriter_.emit(Op::kSame, {result, graph_.constant(Term::none())})));
-    return result;
+    return rewriter_.attempt(*call_.builtin, call_.operands);
   }
 
   Rewriter& rewriter_;

@@ -31,6 +31,7 @@ Type result_type(const Rewriter& rewriter, const Instr& instr) {
     case Op::kChecked: return Type::kSmall;
     case Op::kMakeTuple:
     case Op::kUpdateTuple: return Type::kTuple;
+    case Op::kUpdateFlatMap: return Type::kMap;
     case Op::kMakeCons: return Type::kCons;
     case Op::kMakeBoxed: return type_of_kind(instr.header().kind());
     case Op::kBoxFloat: return Type::kFloat;
@@ -67,6 +68,14 @@ Instr* Rewriter::place(Instr* instr) {
   if (instr->yields() == Representation::kTerm) narrow(instr, result_type(*this, *instr));
   if (instr->op == Op::kGuard) learn(instr->operands[0], true);
   return instr;
+}
+
+Instr* Rewriter::attempt(const Builtin& builtin, Operands arguments) {
+  Instr* const call = graph_.new_instr(Op::kBuiltin, arguments);
+  call->builtin = &builtin;
+  Instr* const result = place(call);
+  guard(emit(Op::kNot, {emit(Op::kSame, {result, graph_.constant(Term::none())})}));
+  return result;
 }
 
 Instr* Rewriter::current(Instr* value) const {

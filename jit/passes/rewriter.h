@@ -31,6 +31,11 @@ class Rewriter {
     return emit(op, operands, std::to_underlying(operation));
   }
   void guard(ir::Instr* condition) { emit(ir::Op::kGuard, {condition}); }
+  void guard_type(ir::Instr* value, Type type) {
+    guard(emit(ir::Op::kIs, {value}, std::to_underlying(type)));
+  }
+  // Calls a pure builtin, and deoptimises if it fails.
+  ir::Instr* attempt(const Builtin& builtin, ir::Operands arguments);
 
   // The value itself, or the constant that it is known to be here.
   ir::Instr* current(ir::Instr* value) const;
@@ -68,5 +73,9 @@ ir::Instr* fold(Rewriter& rewriter, ir::Instr& instr);
 
 // intrinsics.cpp: the same for a builtin, by what is known or was seen of its arguments.
 ir::Instr* expand_builtin(Rewriter& rewriter, ir::Instr& call);
+
+// intrinsics_map.cpp and intrinsics_bits.cpp: the parts of that for two families. They add guards.
+ir::Instr* expand_map_access(Rewriter& rewriter, const ir::Instr& call);
+ir::Instr* expand_bits_build(Rewriter& rewriter, const ir::Instr& call);
 
 }  // namespace clause::passes

@@ -9,7 +9,7 @@ using namespace ir;
 void virtualise_objects(Graph& graph) {
   for (const Block* block : graph.blocks) {
     for (Instr* instr : block->body)
-      instr->is_virtual = instr->role() == Role::kAllocates && instr->op != Op::kUpdateTuple;
+      instr->is_virtual = instr->role() == Role::kAllocates && !instr->is_update();
   }
   // From the end, so that an object is settled before its fields are. Only edges go backward.
   for (const Block* block : graph.blocks) {

@@ -29,6 +29,12 @@ Term bits_build(Caller& caller, std::span<const Term> segments) {
   return bits.is_none() ? raise_build_failure(caller, segments) : bits;
 }
 
+// Gives none, without raising, if it fails.
+template <auto Build, typename... Terms>
+Term build_shape(Caller& caller, Terms... pieces) {
+  return Build(caller.heap, pieces...);
+}
+
 std::size_t count_of(Term size) { return static_cast<std::size_t>(size.as_small()); }
 
 // The range is within `bits`. Gives none, without raising, if there is no such number.
@@ -54,6 +60,12 @@ Term bits_start_with(Caller& /*caller*/, Term bits, Term offset, Term prefix) {
 
 constexpr Builtin kRows[] = {
     builtin<"$clause", "bits_build", bits_build>(kPure, Type::kBits),
+    builtin<"$clause", "bits_of_field", build_shape<bits_of_field, Term, Term>>(kPure, Type::kBits),
+    builtin<"$clause", "bits_of_bits_field", build_shape<bits_of_bits_field, Term, Term, Term>>(kPure,
+                                                                                                Type::kBits),
+    builtin<"$clause", "bits_of_field_bits", build_shape<bits_of_field_bits, Term, Term, Term>>(kPure,
+                                                                                                Type::kBits),
+    builtin<"$clause", "bits_of_bits_bits", build_shape<bits_of_bits_bits, Term, Term>>(kPure, Type::kBits),
     builtin<"$clause", "bits_read", bits_read>(kPure, Type::kNumber | Type::kNone),
     builtin<"$clause", "bits_read_utf", bits_read_utf>(kPure, Type::kSmall | Type::kNone),
     builtin<"$clause", "bits_start_with", bits_start_with>(kPure, Type::kBoolean),

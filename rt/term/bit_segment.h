@@ -18,6 +18,9 @@ struct BitSegment {
   bool has_size = true;
   std::uint32_t unit = 1;  // 1 to 256 bits
 
+  // A bitstring of any length, taken whole.
+  static constexpr BitSegment whole() { return {.type = Type::kBits, .has_size = false}; }
+
   // Generated code passes a segment's type to the runtime as a small integer.
   constexpr Term encode() const { return Term::small(std::bit_cast<std::int64_t>(*this)); }
   static constexpr BitSegment decode(Term code) { return std::bit_cast<BitSegment>(code.as_small()); }

@@ -185,8 +185,8 @@ std::size_t capacity_for_append(const BitsObject& start, std::size_t size_bits) 
 // Three ways to build, each of which gives none if it does not apply. The first two write as they
 // go, to memory that no term has yet, so they need only one pass.
 
-[[gnu::noinline]] Term append_in_place(Heap& heap, BufferHandle& handle, const BitsObject& start,
-                                       std::span<const Term> rest) {
+[[gnu::always_inline]] inline Term append_in_place(Heap& heap, BufferHandle& handle, const BitsObject& start,
+                                                   std::span<const Term> rest) {
   const Word limit = bit_address_of(handle.buffer->data() + handle.buffer->capacity_bytes());
   const std::size_t added_bits = put_segments(handle.append_address, limit - handle.append_address, rest);
   if (added_bits == kBadSegment) return Term::none();
@@ -194,7 +194,7 @@ std::size_t capacity_for_append(const BitsObject& start, std::size_t size_bits) 
   return make_bits_at(heap, start.bit_address(), start.size_bits() + added_bits, start.owner);
 }
 
-Term build_on_heap(Heap& heap, std::span<const Term> segments) {
+[[gnu::always_inline]] inline Term build_on_heap(Heap& heap, std::span<const Term> segments) {
   constexpr std::size_t kReservedWords = inline_bits_words(kMaxInlineBits + 8 * kBitsPaddingBytes);
   Word* const object = heap.allocate(kReservedWords);
   const std::size_t size_bits = put_segments(bit_address_of(object + kBitsWords), kMaxInlineBits, segments);
@@ -218,6 +218,23 @@ Term build_on_heap(Heap& heap, std::span<const Term> segments) {
   if (first.is_whole_bits()) handle->append_address = address + size_bits;
   return make_bits_at(heap, address, size_bits, Term::boxed(handle));
 }
+
+[[gnu::always_inline]] inline Term build(Heap& heap, std::span<const Term> segments) {
+  if (segments.empty()) return allocate_bits(heap, 0).term;
+  if (const Segment first(segments.data()); first.is_whole_bits() && measure_bits(first) != kBadSegment) {
+    if (segments.size() == kTermsPerSegment) return first.value;
+    const BitsObject& start = bits_object(first.value);
+    if (BufferHandle* const handle = handle_ending_with(start)) {
+      const Term appended = append_in_place(heap, *handle, start, segments.subspan(kTermsPerSegment));
+      if (!appended.is_none()) return appended;
+    }
+  }
+  const Term small = build_on_heap(heap, segments);
+  return small.is_none() ? build_in_new_buffer(heap, segments) : small;
+}
+
+constexpr Term kField = BitSegment().encode();
+constexpr Term kWhole = BitSegment::whole().encode();
 
 // Explaining a failure.
 
@@ -316,18 +333,24 @@ UtfSegment read_utf16(BitSegment spec, Word address, std::size_t available_bits)
 
 }  // namespace
 
-Term build_bits(Heap& heap, std::span<const Term> segments) {
-  if (segments.empty()) return allocate_bits(heap, 0).term;
-  if (const Segment first(segments.data()); first.is_whole_bits() && measure_bits(first) != kBadSegment) {
-    if (segments.size() == kTermsPerSegment) return first.value;
-    const BitsObject& start = bits_object(first.value);
-    if (BufferHandle* const handle = handle_ending_with(start)) {
-      const Term appended = append_in_place(heap, *handle, start, segments.subspan(kTermsPerSegment));
-      if (!appended.is_none()) return appended;
-    }
-  }
-  const Term small = build_on_heap(heap, segments);
-  return small.is_none() ? build_in_new_buffer(heap, segments) : small;
+Term build_bits(Heap& heap, std::span<const Term> segments) { return build(heap, segments); }
+
+// With the types as constants, the C++ compiler unrolls build() and drops what does not apply.
+
+Term bits_of_field(Heap& heap, Term value, Term width) {
+  return build(heap, std::array{kField, value, width});
+}
+
+Term bits_of_bits_field(Heap& heap, Term bits, Term value, Term width) {
+  return build(heap, std::array{kWhole, bits, Term::small(0), kField, value, width});
+}
+
+Term bits_of_field_bits(Heap& heap, Term value, Term width, Term bits) {
+  return build(heap, std::array{kField, value, width, kWhole, bits, Term::small(0)});
+}
+
+Term bits_of_bits_bits(Heap& heap, Term first, Term second) {
+  return build(heap, std::array{kWhole, first, Term::small(0), kWhole, second, Term::small(0)});
 }
 
 BuildFailure explain_build_failure(Heap& heap, std::span<const Term> segments) {

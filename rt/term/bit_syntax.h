@@ -18,6 +18,13 @@ inline constexpr std::size_t kTermsPerSegment = 3;
 // that this heap wrote to a buffer, the rest goes after it in place.
 Term build_bits(Heap& heap, std::span<const Term> segments);
 
+// The same for the shapes that optimised code meets most: a field is an integer and its width in
+// bits, and a bitstring is taken whole.
+Term bits_of_field(Heap& heap, Term value, Term width);
+Term bits_of_bits_field(Heap& heap, Term bits, Term value, Term width);
+Term bits_of_field_bits(Heap& heap, Term value, Term width, Term bits);
+Term bits_of_bits_bits(Heap& heap, Term first, Term second);
+
 struct BuildFailure {
   Term reason;  // badarg or system_limit
   Term cause;   // {Position, Type, Problem, Value}, as erl_erts_errors:format_bs_fail/2 reads it

@@ -164,7 +164,7 @@ class Comparison {
   std::forward_list<std::vector<Term>> flattened_;
 };
 
-int compare(Term left, Term right, bool as_keys, Question question) {
+[[gnu::noinline]] int compare(Term left, Term right, bool as_keys, Question question) {
   return Comparison(question).run(left, right, as_keys);
 }
 
@@ -216,7 +216,19 @@ bool pointers_exactly_equal(Term left, Term right) {
 }
 
 bool equal_by_value(Term left, Term right) { return compare(left, right, false, Question::kEquality) == 0; }
-int compare_by_value(Term left, Term right) { return compare(left, right, false, Question::kOrder); }
+int compare_by_value(Term left, Term right) {
+  // What is sorted is most often tuples that a leading integer tells apart.
+  if (left.is_tuple() && right.is_tuple() && left.header().word() == right.header().word()) {
+    for (std::size_t i = 0; i < left.as_tuple().size(); ++i) {
+      const Term first = left.as_tuple()[i];
+      const Term second = right.as_tuple()[i];
+      if (first == second) continue;
+      if (both_small(first, second)) return compare_smalls(first, second);
+      break;
+    }
+  }
+  return compare(left, right, false, Question::kOrder);
+}
 int compare_as_keys(Term left, Term right) { return compare(left, right, true, Question::kOrder); }
 
 }  // namespace detail

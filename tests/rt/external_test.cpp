@@ -23,8 +23,11 @@ class SmallProgram final : public Module, public FunResolver {
   const Module* module(Term wanted) override { return wanted == name ? this : nullptr; }
   const Function* exported(const Mfa& wanted) override { return wanted == entry.name ? &entry : nullptr; }
 
-  mutable Function closure{
-      .name = {"m"_atom, "-f-"_atom, 1}, .kind = FunctionKind::kClosure, .module = this, .index = 3};
+  mutable Function closure{.name = {"m"_atom, "-f-"_atom, 1},
+                           .kind = FunctionKind::kClosure,
+                           .module = this,
+                           .index = 3,
+                           .captured_count = 1};
   Function entry{.name = {"m"_atom, "f"_atom, 2}, .kind = FunctionKind::kExport};
 };
 
