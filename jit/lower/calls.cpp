@@ -7,12 +7,33 @@
 namespace clause::lower {
 namespace {
 
-using syntax::atom_of;
-
-bool is_call_to_error(const ast::Expr& expr) {
-  const auto* call = expr.try_as<ast::Call>();
+// Whether the body's last expression, or that of one of its cases, calls erlang:error.
+bool may_end_in_error(const ast::Clause& clause) {
+  const ast::Expr& last = *clause.body.back();
+  if (const auto* choice = last.try_as<ast::Case>())
+    return std::ranges::any_of(choice->clauses, may_end_in_error);
+  const auto* call = last.try_as<ast::Call>();
   const auto callee = call == nullptr ? std::nullopt : syntax::callee_of(*call);
   return callee && callee->module == "erlang"_atom && callee->name.name == "error"_atom;
+}
+
+// The library raises its errors through functions that it asks to have inlined, so that the top frame
+// is the public function's. Null if this is no such function.
+const ast::Function* find_inlined_raiser(const ast::Module& tree, ast::NameArity name) {
+  const auto index = tree.function_index.find(name);
+  if (index == tree.function_index.end() || std::ranges::find(tree.inlined, name) == tree.inlined.end()) {
+    return nullptr;
+  }
+  const ast::Function& function = tree.functions[index->second];
+  return function.clauses.size() == 1 && may_end_in_error(function.clauses[0]) ? &function : nullptr;
+}
+
+// OTP's compiler calls the guard builtins in place of these, and stack traces show it.
+Mfa as_guard_builtin(const Mfa& name) {
+  if (name == Mfa{"maps"_atom, "get"_atom, 2}) return {"erlang"_atom, "map_get"_atom, 2};
+  if (name == Mfa{"maps"_atom, "is_key"_atom, 2}) return {"erlang"_atom, "is_map_key"_atom, 2};
+  if (name == Mfa{"maps"_atom, "size"_atom, 1}) return {"erlang"_atom, "map_size"_atom, 1};
+  return name;
 }
 
 }  // namespace
@@ -50,69 +71,89 @@ Instr* Lowering::erlang(Term name, Operands arguments) {
 }
 
 void Lowering::call_expression(const ast::Call& call, Destination& destination) {
-  const auto arity = static_cast<std::uint32_t>(call.arguments.size());
-  if (const Term name = atom_of(*call.callee); !name.is_none()) {
-    if (name == "record_info"_atom && arity == 2) {
+  if (const auto callee = syntax::callee_of(call); callee && call.arguments.size() <= kMaxArity) {
+    const auto [module, name] = *callee;
+    if (module.is_none() && name == ast::NameArity{"record_info"_atom, 2}) {
       arrive(record_info(call), destination);
-      return;
+    } else {
+      call_named(call, module.is_none() ? ast::module_of_call(tree(), name) : module, name, destination);
     }
-    const Values arguments = values(call.arguments);
-    at(call.location);
-    const Term module = ast::module_of_call(tree(), {name, arity});
-    module.is_none() ? call_local({name, arity}, arguments, destination)
-                     : call_remote({module, name, arity}, arguments, destination);
     return;
   }
 
   const auto* remote = call.callee->try_as<ast::Remote>();
-  Instr* const first = value(remote == nullptr ? *call.callee : *remote->module);
-  Instr* const name = remote == nullptr ? nullptr : value(*remote->function);
-  const Values arguments = values(call.arguments);
+  std::vector<const ast::Expr*> parts = {call.callee};
+  if (remote != nullptr) parts = {remote->module, remote->function};
+  parts.insert(parts.end(), call.arguments.begin(), call.arguments.end());
+  const Values all = values(parts);
+  const Operands arguments = ir::as_span(all).last(call.arguments.size());
   at(call.location);
-  if (arity > kMaxArity) {
+  if (arguments.size() > kMaxArity) {
     raise_error("system_limit"_atom);
     arrive(constant(Term::nil()), destination);
   } else if (remote == nullptr) {
-    call_fun(first, arguments, destination);
-  } else if (first->constant.is_atom() && name->constant.is_atom()) {
-    call_remote({first->constant, name->constant, arity}, arguments, destination);
+    call_fun(all[0], arguments, destination);
   } else {
-    this->call(internal("resolve"_atom, {first, name, builder_.small(arity)}), arguments, destination);
+    call_computed(all[0], all[1], arguments, destination);
   }
+}
+
+// `module` is none for a local call.
+void Lowering::call_named(const ast::Call& call, Term module, ast::NameArity name, Destination& destination) {
+  if (module == "erlang"_atom && name.name == "is_record"_atom) {
+    if (Instr* result = is_record(call.arguments)) {
+      arrive(result, destination);
+      return;
+    }
+  }
+  const Values arguments = values(call.arguments);
+  at(call.location);
+  module.is_none() ? call_local(name, arguments, destination)
+                   : call_remote(as_guard_builtin({module, name.name, name.arity}), arguments, destination);
+}
+
+void Lowering::call_computed(Instr* module, Instr* name, Operands arguments, Destination& destination) {
+  const auto arity = static_cast<std::uint32_t>(arguments.size());
+  if (module->constant.is_atom() && name->constant.is_atom()) {
+    call_remote({module->constant, name->constant, arity}, arguments, destination);
+    return;
+  }
+  Block* const bad = new_block();
+  Instr* const callee = query("resolve"_atom, {module, name, builder_.small(arity)}, bad);
+  Block* const good = builder_.block();
+  builder_.switch_to(bad);
+  erlang("apply"_atom, {module, name, builder_.make_list(arguments, constant(Term::nil()))});  // raises
+  builder_.emit(Op::kUnreachable, {});
+  builder_.switch_to(good);
+  call(callee, arguments, destination);
 }
 
 void Lowering::call_local(ast::NameArity name, Operands arguments, Destination& destination) {
   // A builtin wins over the stub that stands for it in its module's source.
   if (const Mfa full{tree().name, name.name, name.arity}; find_builtin(full) != nullptr) {
     call_remote(full, arguments, destination);
-  } else if (raise_in_place(name, arguments)) {
-    arrive(constant(Term::nil()), destination);
+  } else if (const ast::Function* raiser = find_inlined_raiser(tree(), name);
+             raiser != nullptr && !family_.is_inlining) {
+    call_in_place(*raiser, arguments, destination);
   } else {
     call(graph_->function_address(family_.source.linker.named(name)), arguments, destination);
   }
 }
 
-// The library raises its errors through small functions that it asks to have inlined, so that the
-// top frame is the public function's. This does so for those, and says whether it did.
-bool Lowering::raise_in_place(ast::NameArity name, Operands arguments) {
-  if (std::ranges::find(tree().inlined, name) == tree().inlined.end()) return false;
-  const ast::Clauses clauses = tree().functions[tree().function_index.at(name)].clauses;
-  const ast::Clause& clause = clauses[0];
-  if (!clause.guard.empty() || clause.body.size() != 1 || !is_call_to_error(*clause.body[0]) || is_inlining_)
-    return false;
-
-  Scope inner;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    const auto* parameter = clause.patterns[i]->try_as<ast::Variable>();
-    if (parameter == nullptr || inner.find(parameter->id) != nullptr) return false;
-    inner.bind(parameter->id, arguments[i]);
-  }
-  std::swap(scope_, inner);
-  is_inlining_ = true;
-  value(*clause.body[0]);
-  is_inlining_ = false;
-  std::swap(scope_, inner);
-  return true;
+// If no clause matches, the function itself is called to say so.
+void Lowering::call_in_place(const ast::Function& function, Operands arguments, Destination& destination) {
+  const ir::Site site = site_;
+  Scope outer = std::exchange(scope_, {});
+  Destination own = new_destination();
+  Destination& result = destination.returns() ? destination : own;
+  family_.is_inlining = true;
+  select_clause(arguments, function.clauses, Variables::kFresh, result);
+  site_ = site;
+  call_local(function.name, arguments, result);
+  family_.is_inlining = false;
+  Instr* const joined = destination.returns() ? nullptr : join(own);
+  scope_ = std::move(outer);
+  if (joined != nullptr) arrive(joined, destination);
 }
 
 void Lowering::call_remote(const Mfa& name, Operands arguments, Destination& destination) {

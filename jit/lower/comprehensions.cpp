@@ -113,12 +113,14 @@ class ComprehensionLowering {
   void start_loop(std::size_t index, Destination& destination) {
     const std::span<const ast::Generator> generators = expr_.qualifiers[index].generators;
     Continuation start;
+    const Scope::Mark mark = lowering_.scope_.mark();
     for (const ast::Generator& generator : generators) {
       Instr* const source = lowering_.value(*generator.source);
       lowering_.at(generator.location);
       const bool is_map = generator.collection == Collection::kMap;
       start.arguments.push_back(is_map ? lowering_.internal("map_pairs"_atom, {source}) : source);
     }
+    lowering_.scope_.restore(mark);  // what a source binds is its own
 
     const std::vector<Binding> free = free_in_loop(lowering_.scope_, expr_, index);
     Values carried;
@@ -152,12 +154,12 @@ class ComprehensionLowering {
   }
 
   ir::Procedure& new_loop(std::size_t generator_count, std::size_t arity) {
-    constexpr std::array kLabels = {"lc", "lbc", "lc"};
-    const std::uint32_t number = lowering_.family_.loop_count++;
-    const std::string label =
-        fmt::format("{}$^{}/{}", generator_count > 1 ? "zlc" : kLabels[std::to_underlying(expr_.collection)],
-                    number, generator_count + (built_ != nullptr ? 1 : 0));
-    return lowering_.family_.add_inner(label, number, arity, FunctionKind::kNamed);
+    constexpr std::string_view kLabels[2][2] = {{"lc", "zlc"}, {"lbc", "bzip"}};
+    const std::size_t built_count = built_ != nullptr ? 1 : 0;
+    Family& family = lowering_.family_;
+    const std::string label = fmt::format("{}$^{}/{}", kLabels[built_count][generator_count > 1 ? 1 : 0],
+                                          family.translated_count++, generator_count + built_count);
+    return family.add_inner(family.inner_name(label, family.lifted_count++), arity, FunctionKind::kNamed);
   }
 
   void loop_body(std::size_t index, ir::Procedure& loop, Operands carried) {
@@ -243,8 +245,8 @@ class ComprehensionLowering {
   }
 
   void require_all_ended() {
-    lowering_.at(generators_[0].location);
     const bool is_zip = generators_.size() > 1;
+    lowering_.at(is_zip ? generators_[0].location : generators_[0].source->location);
     Block* const failure =
         is_zip ? bad_generators() : lowering_.error_block("bad_generator"_atom, sources_[0]);
     for (std::size_t i = 0; i < generators_.size(); ++i) {

@@ -84,7 +84,7 @@ void Lowering::maybe_expression(const ast::Maybe& expr, Destination& destination
     return;
   }
   select_clause({unmatched}, expr.otherwise, Variables::kCompared, destination);
-  at(expr.else_location);
+  at(expr.location);
   raise_tagged("else_clause"_atom, unmatched);
 }
 

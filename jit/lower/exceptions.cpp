@@ -39,7 +39,7 @@ void Lowering::try_expression(const ast::Try& expr, Destination& destination) {
   builder_.jump(after, {handler->body.front(), constant(boolean(true))});
 
   builder_.switch_to(after);
-  values(expr.after);
+  sequence(expr.after);
   scope_.restore(mark);
   Block* const raised = new_block();
   builder_.leave_if(builder_.is_word(has_raised, boolean(true)), raised);
@@ -51,7 +51,7 @@ void Lowering::try_expression(const ast::Try& expr, Destination& destination) {
 void Lowering::try_and_catch(const ast::Try& expr, Destination& destination) {
   const Scope::Mark mark = scope_.mark();
   Instr* result = nullptr;
-  const auto body = [&] { result = values(expr.body).back(); };
+  const auto body = [&] { result = sequence(expr.body); };
   Block* handler = nullptr;
   if (expr.handlers.empty()) {
     body();

@@ -79,14 +79,26 @@ Instr* Lowering::value(const ast::Expr& expr) {
   }
 }
 
-Values Lowering::values(ast::Exprs exprs) {
+Values Lowering::values(ast::Exprs siblings) {
+  Scope::Siblings parts(scope_);
   Values results;
-  for (const ast::Expr* expr : exprs) results.push_back(value(*expr));
+  for (const ast::Expr* expr : siblings) {
+    results.push_back(value(*expr));
+    parts.end_part();
+  }
   return results;
 }
 
+Instr* Lowering::sequence(ast::Exprs body) {
+  Instr* result = nullptr;
+  for (const ast::Expr* expr : body) result = value(*expr);
+  return result;
+}
+
 Instr* Lowering::list(const ast::List& list) {
+  Scope::Siblings parts(scope_);
   const Values elements = values(list.elements);
+  parts.end_part();
   return builder_.make_list(elements, list.tail == nullptr ? constant(Term::nil()) : value(*list.tail));
 }
 
@@ -118,10 +130,9 @@ Instr* Lowering::operation(const ast::Operator& operation) {
     for (const char32_t character : prefix->characters) characters.push_back(builder_.small(character));
     return builder_.make_list(characters, value(*operation.right));
   }
-  Instr* const left = value(*operation.left);
-  Instr* const right = value(*operation.right);
+  const Values operands = values(std::array{operation.left, operation.right});
   at(operation.location);
-  return erlang(operation.name == "!"_atom ? "send"_atom : operation.name, {left, right});
+  return erlang(operation.name == "!"_atom ? "send"_atom : operation.name, operands);
 }
 
 }  // namespace clause::lower

@@ -1,6 +1,7 @@
 #include "jit/lower/free_variables.h"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 namespace clause::lower {
 namespace {
@@ -9,9 +10,13 @@ using ast::ExprKind;
 
 class Finder {
  public:
-  explicit Finder(const Scope& scope) : scope_(scope) {}
+  explicit Finder(IsBound is_bound) : is_bound_(std::move(is_bound)) {}
+  explicit Finder(const Scope& scope)
+      : Finder([&scope](ast::VariableId id) { return scope.can_capture(id); }) {}
 
-  std::vector<Binding> take() { return std::move(found_); }
+  const std::vector<ast::VariableId>& found() const { return found_; }
+
+  void expression(const ast::Expr& expr) { visit(&expr); }
 
   void fun(const ast::Fun& fun) {
     for (const ast::Clause& clause : fun.clauses) {
@@ -57,12 +62,11 @@ class Finder {
   }
 
   void variable(ast::VariableId id) {
-    ir::Instr* const value = scope_.find(id);
-    if (value == nullptr) return;
+    if (!is_bound_(id)) return;
     if (fresh_ != nullptr) {
       fresh_->push_back(id);
     } else if (std::ranges::find(hidden_, id) == hidden_.end() && is_found_.insert(id).second) {
-      found_.push_back({id, value});
+      found_.push_back(id);
     }
   }
 
@@ -147,26 +151,38 @@ class Finder {
     }
   }
 
-  const Scope& scope_;
+  IsBound is_bound_;
   std::vector<ast::VariableId> hidden_;
   std::vector<ast::VariableId>* fresh_ = nullptr;  // set within a pattern that hides
   boost::unordered_flat_set<ast::VariableId> is_found_;
-  std::vector<Binding> found_;
+  std::vector<ast::VariableId> found_;
 };
+
+std::vector<Binding> with_values(const Scope& scope, std::span<const ast::VariableId> variables) {
+  std::vector<Binding> bindings;
+  for (const ast::VariableId variable : variables) bindings.push_back({variable, scope.find(variable)});
+  return bindings;
+}
 
 }  // namespace
 
 std::vector<Binding> free_in_fun(const Scope& scope, const ast::Fun& fun) {
   Finder finder(scope);
   finder.fun(fun);
-  return finder.take();
+  return with_values(scope, finder.found());
 }
 
 std::vector<Binding> free_in_loop(const Scope& scope, const ast::Comprehension& comprehension,
                                   std::size_t qualifier) {
   Finder finder(scope);
   finder.loop(comprehension, qualifier, false);
-  return finder.take();
+  return with_values(scope, finder.found());
+}
+
+std::vector<ast::VariableId> used_in(const ast::Expr& expr, IsBound is_bound) {
+  Finder finder(std::move(is_bound));
+  finder.expression(expr);
+  return finder.found();
 }
 
 }  // namespace clause::lower

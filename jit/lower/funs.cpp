@@ -15,9 +15,12 @@ Instr* Lowering::fun_of(Function& function, Operands captured) {
 
 Instr* Lowering::fun_expression(const ast::Fun& fun) {
   const std::size_t arity = fun.clauses[0].patterns.size();
-  const std::string label =
-      fun.name == ast::kWildcard ? "fun" : fmt::format("{}/{}", tree().variable_names[fun.name], arity);
-  ir::Procedure& procedure = family_.add_inner(label, family_.fun_count++, arity, FunctionKind::kClosure);
+  const bool is_named = fun.name != ast::kWildcard;
+  const Term name = is_named
+                        ? family_.inner_name(fmt::format("{}/{}", tree().variable_names[fun.name], arity),
+                                             family_.lifted_count++)
+                        : "-fun-"_atom;
+  ir::Procedure& procedure = family_.add_inner(name, arity, FunctionKind::kClosure);
 
   Lowering inner(family_, procedure);
   inner.own_fun_ = inner.parameters().back();
@@ -32,8 +35,11 @@ Instr* Lowering::fun_expression(const ast::Fun& fun) {
     captured.push_back(free.value);
   }
   procedure.captured_count = static_cast<std::uint32_t>(captured.size());
-  if (fun.name != ast::kWildcard) inner.scope_.bind(fun.name, inner.own_fun_);
+  if (is_named) inner.scope_.bind(fun.name, inner.own_fun_);
   inner.function_body(fun.clauses, fun.location, arity);
+  // A fun is numbered after those within it.
+  const std::uint32_t number = family_.translated_count++;
+  if (!is_named) procedure.name.function = family_.inner_name("fun", number);
   inner.finish();
   return fun_of(procedure, captured);
 }

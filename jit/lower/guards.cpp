@@ -44,7 +44,10 @@ void Lowering::guard(ast::Guard alternatives, Block* otherwise) {
       if (modern.is_none()) {
         guard_test(*test, next);
       } else {
-        builder_.require(builder_.is_word(erlang(modern, values(call->arguments)), boolean(true)), next);
+        Destination result = new_destination();
+        call_named(*call, "erlang"_atom, {modern, static_cast<std::uint32_t>(call->arguments.size())},
+                   result);
+        builder_.require(builder_.is_word(join(result), boolean(true)), next);
       }
     }
     guard_failure_ = outer;
@@ -113,7 +116,6 @@ Instr* Lowering::type_test(Term name, Operands arguments) {
       second.as_small() <= kMaxArity) {
     return as_boolean(builder_.emit(Op::kIsFunOfArity, {arguments[0]}, second.as_small()));
   }
-  if (name == "is_record"_atom && second.is_atom()) return is_record(arguments[0], second);
   if (name == "=:="_atom) return as_boolean(builder_.emit(Op::kEqual, arguments));
   if (name == "=/="_atom) return as_boolean(builder_.emit(Op::kNot, {builder_.emit(Op::kEqual, arguments)}));
   return nullptr;

@@ -29,13 +29,15 @@ std::vector<ast::NameArity> generated_functions(const ast::Module& tree) {
   return names;
 }
 
-ir::Procedure& Family::add_inner(std::string_view label, std::uint32_t number, std::size_t arity,
-                                 FunctionKind kind) {
+Term Family::inner_name(std::string_view label, std::uint32_t number) const {
   const std::string text =
       fmt::format("-{}/{}-{}-{}-", atom_name(root.name.function), root.name.arity, label, number);
   const Term name = utf8_length(text) <= kMaxAtomCharacters ? intern_atom(text) : Term::none();
-  return source.linker.add_inner(
-      root, {name.is_none() ? "-fun-"_atom : name, static_cast<std::uint32_t>(arity)}, kind);
+  return name.is_none() ? "-fun-"_atom : name;
+}
+
+ir::Procedure& Family::add_inner(Term name, std::size_t arity, FunctionKind kind) {
+  return source.linker.add_inner(root, {name, static_cast<std::uint32_t>(arity)}, kind);
 }
 
 Lowering::Lowering(Family& family, ir::Procedure& procedure)

@@ -22,12 +22,16 @@ struct Family {
   ir::Procedure& root;
   PatternMaker patterns;
   Graphs graphs;
-  std::uint32_t fun_count = 0;
-  std::uint32_t loop_count = 0;
+  bool is_inlining = false;
 
-  // Named as OTP's compiler would: '-root/arity-label-number-'.
-  ir::Procedure& add_inner(std::string_view label, std::uint32_t number, std::size_t arity,
-                           FunctionKind kind);
+  // OTP's compiler numbers a function's funs and loops twice: all of them as it translates them, and
+  // the recursive ones again as it lifts them out. Its names show both.
+  std::uint32_t translated_count = 0;
+  std::uint32_t lifted_count = 0;
+
+  // '-root/arity-label-number-'
+  Term inner_name(std::string_view label, std::uint32_t number) const;
+  ir::Procedure& add_inner(Term name, std::size_t arity, FunctionKind kind);
 };
 
 // Where an expression's value goes: out of the function, or on to the code after it.
@@ -104,7 +108,10 @@ class Lowering {
   Instr* join(Destination& destination);
 
   // expressions.cpp
-  Values values(ast::Exprs exprs);
+  // Of the parts of one expression, in order.
+  Values values(ast::Exprs siblings);
+  // Of the last. Each sees what those before it bind.
+  Instr* sequence(ast::Exprs body);
   Instr* list(const ast::List& list);
   Instr* string(const ast::String& string);
   Instr* match_expression(const ast::Match& match);
@@ -146,7 +153,9 @@ class Lowering {
   void call_remote(const Mfa& name, Operands arguments, Destination& destination);
   void call_fun(Instr* fun, Operands arguments, Destination& destination);
   void call(Instr* callee, Operands arguments, Destination& destination);
-  bool raise_in_place(ast::NameArity name, Operands arguments);
+  void call_named(const ast::Call& call, Term module, ast::NameArity name, Destination& destination);
+  void call_computed(Instr* module, Instr* name, Operands arguments, Destination& destination);
+  void call_in_place(const ast::Function& function, Operands arguments, Destination& destination);
 
   // funs.cpp
   Instr* fun_expression(const ast::Fun& fun);
@@ -161,7 +170,7 @@ class Lowering {
   Instr* native_record(const ast::Record& record);
   Instr* record_field(const ast::RecordField& access);
   Instr* record_info(const ast::Call& call);
-  Instr* is_record(Instr* subject, Term name);
+  Instr* is_record(ast::Exprs arguments);
   void require_record(Instr* subject, const ast::RecordDeclaration& declaration, Block* otherwise);
 
   // collections.cpp
@@ -183,7 +192,6 @@ class Lowering {
   Block* guard_failure_ = nullptr;  // set within a guard
   // In the body of a fun: the fun itself, so that calling it by name is a direct call.
   Instr* own_fun_ = nullptr;
-  bool is_inlining_ = false;
 };
 
 // match.cpp

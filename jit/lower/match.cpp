@@ -88,11 +88,17 @@ class Matcher {
         variables_(variables),
         on_match_(on_match) {}
 
+  // It recurses only where rows part, so a long pattern needs no stack.
   void compile(Rows rows, Block* otherwise) {
     while (!rows.empty()) {
-      const std::size_t count = rows[0].tests.empty() ? 1 : choose_tests(rows);
+      const bool is_matched = rows[0].tests.empty();
+      const std::size_t count = is_matched ? 1 : choose_tests(rows);
+      if (!is_matched && count == rows.size()) {
+        rows = compile_run(rows, otherwise);
+        continue;
+      }
       Block* const next = count == rows.size() ? otherwise : new_block();
-      rows[0].chosen.pattern == nullptr ? finish(rows[0], next) : compile_run(rows.first(count), next);
+      is_matched ? finish(rows[0], next) : compile(compile_run(rows.first(count), next), next);
       rows = rows.subspan(count);
       builder_.switch_to(rows.empty() ? nullptr : next);
     }
@@ -117,11 +123,11 @@ class Matcher {
     return count;
   }
 
-  // Replaces each row's chosen test by what `expand` adds, and goes on.
+  // Replaces each row's chosen test by what `expand` adds.
   template <typename Expand>
-  void descend(Rows rows, Block* otherwise, Expand expand) {
-    for (Row& row : rows) expand(row, *std::exchange(row.chosen.pattern, nullptr));
-    compile(rows, otherwise);
+  static Rows descend(Rows rows, Expand expand) {
+    for (Row& row : rows) expand(row, *row.chosen.pattern);
+    return rows;
   }
 
   void finish(const Row& row, Block* otherwise) {
@@ -130,6 +136,7 @@ class Matcher {
     for (const Binding& binding : row.bindings) {
       if (Instr* earlier = (variables_ == Variables::kFresh ? fresh : scope_).find(binding.variable)) {
         builder_.require(builder_.emit(Op::kEqual, {earlier, binding.value}), otherwise);
+        if (!scope_.can_capture(binding.variable)) scope_.bind(binding.variable, earlier);
         continue;
       }
       scope_.bind(binding.variable, binding.value);
@@ -140,13 +147,17 @@ class Matcher {
     scope_.restore(mark);
   }
 
-  void compile_run(Rows rows, Block* otherwise) {
+  // Makes the chosen test, and gives the rows that go on in the current block.
+  Rows compile_run(Rows rows, Block* otherwise) {
     Instr* const subject = rows[0].chosen.subject;
     const Pattern& lead = *rows[0].chosen.pattern;
     Instr* part_subject = subject;
     switch (lead.shape) {
       case Shape::kLiteral:
         builder_.require(builder_.emit(Op::kEqual, {subject, builder_.constant(lead.constant)}), otherwise);
+        break;
+      case Shape::kElement:
+        part_subject = builder_.emit(Op::kElement, {subject}, lead.constant.as_small());
         break;
       case Shape::kMap: builder_.require(builder_.is(Type::kMap, subject), otherwise); break;
       case Shape::kMapKey:
@@ -160,17 +171,17 @@ class Matcher {
         break;
       case Shape::kBits:
         builder_.require(builder_.is(Type::kBits, subject), otherwise);
-        descend(rows, otherwise,
-                [&](Row& row, const Pattern& bits) { row.add({subject, bits.parts[0], builder_.small(0)}); });
-        return;
+        return descend(rows, [&](Row& row, const Pattern& bits) {
+          row.add({subject, bits.parts[0], builder_.small(0)});
+        });
       case Shape::kBitsEnd:
         builder_.require(builder_.emit(Op::kSame, {size_of(subject), rows[0].chosen.offset}), otherwise);
         break;
       case Shape::kText:
-      case Shape::kSegment: compile_segment(rows, otherwise); return;
-      default: compile_switch(rows, otherwise); return;
+      case Shape::kSegment: return compile_segment(rows, otherwise);
+      default: return compile_switch(rows, otherwise);
     }
-    descend(rows, otherwise, [=](Row& row, const Pattern& pattern) { row.add_parts(pattern, part_subject); });
+    return descend(rows, [=](Row& row, const Pattern& pattern) { row.add_parts(pattern, part_subject); });
   }
 
   void require_native_record(Instr* subject, const Pattern& pattern, Block* otherwise) {
@@ -183,7 +194,7 @@ class Matcher {
   }
 
   // Rows with different outcomes cannot both match, so they may be regrouped. Each group keeps its order.
-  void compile_switch(Rows rows, Block* otherwise) {
+  Rows compile_switch(Rows rows, Block* otherwise) {
     Instr* const subject = rows[0].chosen.subject;
     const auto outcome = [](const Row& row) {
       const Pattern& pattern = *row.chosen.pattern;
@@ -213,12 +224,15 @@ class Matcher {
     }
     builder_.switch_on(subject, immediates, otherwise);
 
+    Rows entered;
     for (const auto& [group, target] : groups) {
+      compile(entered, otherwise);
       builder_.switch_to(target);
       Values parts(group[0].chosen.pattern->parts.size(), nullptr);
-      descend(group, otherwise,
-              [&](Row& row, const Pattern& pattern) { add_fields(row, pattern, subject, parts); });
+      entered =
+          descend(group, [&](Row& row, const Pattern& pattern) { add_fields(row, pattern, subject, parts); });
     }
+    return entered;
   }
 
   // `loaded` has the fields that earlier rows needed.
@@ -243,7 +257,7 @@ class Matcher {
                       otherwise);
   }
 
-  void compile_segment(Rows rows, Block* otherwise) {
+  Rows compile_segment(Rows rows, Block* otherwise) {
     const Test test = rows[0].chosen;
     const Pattern& lead = *test.pattern;
     Instr* size = nullptr;
@@ -279,7 +293,7 @@ class Matcher {
     const bool takes_rest = lead.shape == Shape::kSegment && lead.segment.type == BitSegment::Type::kBits &&
                             !lead.segment.has_size;
     Instr* const end = sum(test.offset, size);
-    descend(rows, otherwise, [&](Row& row, const Pattern& pattern) {
+    return descend(rows, [&](Row& row, const Pattern& pattern) {
       if (!takes_rest) row.add({test.subject, pattern.parts.back(), end, available_bits});
       if (pattern.shape == Shape::kSegment) row.add({content, pattern.parts[0]});
     });
@@ -288,10 +302,10 @@ class Matcher {
   Instr* computed_size(const Row& row, Block* otherwise) {
     const Pattern& pattern = *row.chosen.pattern;
     const Scope::Mark mark = scope_.mark();
-    for (const Binding& binding : row.bindings) {
-      if (std::ranges::find(pattern.earlier_variables, binding.variable) != pattern.earlier_variables.end()) {
-        scope_.bind(binding.variable, binding.value);
-      }
+    for (const ast::VariableId variable : pattern.earlier_variables) {
+      const auto last =
+          std::ranges::find(row.bindings.rbegin(), row.bindings.rend(), variable, &Binding::variable);
+      if (last != row.bindings.rend()) scope_.bind(variable, last->value);
     }
     Instr* const units = lowering_.guard_value(*pattern.expr, otherwise);
     scope_.restore(mark);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jit/lower/free_variables.h"
 #include "jit/syntax/queries.h"
 #include "rt/base/check.h"
 #include "rt/heap/literals.h"
@@ -19,6 +20,9 @@ using Shape = Pattern::Shape;
 
 // Shorter text is matched a character at a time, so that clauses share their common starts.
 constexpr std::size_t kMaxSplitText = 24;
+
+// The elements of a wider tuple are read as they are tested, rather than all being live from the start.
+constexpr std::size_t kMaxNarrowTuple = 256;
 
 // The bytes of a string segment that has neither a size nor a type other than UTF. Otherwise none.
 Term encode_text(Heap& heap, const ast::Segment& segment) {
@@ -99,7 +103,13 @@ const Pattern* PatternMaker::constant(Term value) {
 }
 
 const Pattern* PatternMaker::tuple(std::vector<const Pattern*> elements) {
-  return add({.shape = Shape::kTuple, .parts = std::move(elements)});
+  if (elements.size() <= kMaxNarrowTuple) return add({.shape = Shape::kTuple, .parts = std::move(elements)});
+  Pattern all{.parts = {add({.shape = Shape::kTuple, .parts = std::vector(elements.size(), anything())})}};
+  for (std::int64_t index = 0; const Pattern* element : elements) {
+    all.parts.push_back(
+        add({.shape = Shape::kElement, .parts = {element}, .constant = Term::small(index++)}));
+  }
+  return add(std::move(all));
 }
 
 const Pattern* PatternMaker::cons(const Pattern* head, const Pattern* tail) {
@@ -169,10 +179,20 @@ const Pattern* PatternMaker::whole_rest(const Pattern* rest) {
 }
 
 const Pattern* PatternMaker::bits(const ast::Binary& binary, const Pattern* end, Values values) {
+  boost::unordered_flat_map<ast::VariableId, std::size_t> first_segments;
+  for (std::size_t i = 0; i < binary.segments.size(); ++i) {
+    if (const auto* named = binary.segments[i].value->try_as<ast::Variable>())
+      first_segments.emplace(named->id, i);
+  }
   const Pattern* next = end;
   for (std::size_t i = binary.segments.size(); i-- != 0;) {
     const ast::Segment& source = binary.segments[i];
-    const std::span<const ast::Segment> earlier = binary.segments.first(i);
+    const auto is_earlier = [&](ast::VariableId id) {
+      const auto first = first_segments.find(id);
+      return first != first_segments.end() && first->second < i;
+    };
+    const auto earlier =
+        source.size == nullptr ? std::vector<ast::VariableId>() : used_in(*source.size, is_earlier);
     const bool is_skipped = values == Values::kSkipped;
     if (const Term bytes = is_skipped ? Term::none() : encode_text(heap_, source); !bytes.is_none()) {
       next = text(bytes, next);
@@ -186,10 +206,7 @@ const Pattern* PatternMaker::bits(const ast::Binary& binary, const Pattern* end,
       // Measuring keeps a variable, which a later size may use, but does not compare it with itself.
       const auto* named = source.value->try_as<ast::Variable>();
       const bool is_kept = !is_skipped || (named != nullptr && source.type.type != BitSegment::Type::kFloat &&
-                                           std::ranges::none_of(earlier, [&](const ast::Segment& other) {
-                                             const auto* same = other.value->try_as<ast::Variable>();
-                                             return same != nullptr && same->id == named->id;
-                                           }));
+                                           !is_earlier(named->id));
       next = segment(source, is_kept ? segment_value(source) : anything(), next, earlier, values);
     }
   }
@@ -224,7 +241,7 @@ const Pattern* PatternMaker::segment_value(const ast::Segment& source) {
 }
 
 const Pattern* PatternMaker::segment(const ast::Segment& source, const Pattern* value, const Pattern* next,
-                                     std::span<const ast::Segment> earlier, Values values) {
+                                     const std::vector<ast::VariableId>& earlier_variables, Values values) {
   Pattern pattern{.shape = Shape::kSegment, .parts = {value, next}, .segment = source.type};
   if (values == Values::kSkipped && source.type.type == BitSegment::Type::kFloat) {
     pattern.segment.type = BitSegment::Type::kInteger;
@@ -236,10 +253,7 @@ const Pattern* PatternMaker::segment(const ast::Segment& source, const Pattern* 
       pattern.size_bits = size.as_small() * source.type.unit;
     } else {
       pattern.expr = source.size;
-      for (const ast::Segment& other : earlier) {
-        if (const auto* named = other.value->try_as<ast::Variable>())
-          pattern.earlier_variables.push_back(named->id);
-      }
+      pattern.earlier_variables = earlier_variables;
     }
   }
   pattern.min_size_bits = std::max<std::int64_t>(pattern.size_bits, 0) + next->min_size_bits;

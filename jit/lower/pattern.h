@@ -16,6 +16,7 @@ struct Pattern {
     kImmediate,     // `constant`
     kLiteral,       // `constant`, which is not immediate
     kTuple,         // the parts are the elements
+    kElement,       // of a wide tuple whose size is tested: `constant` is the index, and the part its value
     kCons,          // head, tail
     kMap,           // the parts are kMapKeys of the same value
     kMapKey,        // `expr` is the key, and the part its value
@@ -38,7 +39,7 @@ struct Pattern {
   BitSegment segment;
   std::int64_t size_bits = -1;     // of a segment, if it is fixed
   std::int64_t min_size_bits = 0;  // of this segment and all that follow
-  // The variables of earlier segments that `expr` may use.
+  // The variables of earlier segments that `expr` uses.
   std::vector<ast::VariableId> earlier_variables;
 
   bool matches_anything() const { return shape == Shape::kAll && parts.empty(); }
@@ -72,7 +73,7 @@ class PatternMaker {
   const Pattern* whole_rest(const Pattern* rest);
   const Pattern* text(Term bits, const Pattern* next);
   const Pattern* segment(const ast::Segment& source, const Pattern* value, const Pattern* next,
-                         std::span<const ast::Segment> earlier, Values values);
+                         const std::vector<ast::VariableId>& earlier_variables, Values values);
   const Pattern* segment_value(const ast::Segment& source);
 
   const ast::Module& module_;

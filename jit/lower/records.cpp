@@ -1,6 +1,7 @@
 // Tuple records, which become tuple operations, and native records.
 #include "jit/lower/lowering.h"
 #include "jit/syntax/queries.h"
+#include "jit/syntax/tree.h"
 #include "rt/heap/literals.h"
 #include "rt/term/native_record.h"
 
@@ -32,11 +33,13 @@ Instr* Lowering::record_expression(const ast::Record& record) {
 Instr* Lowering::make_tuple_record(const ast::Record& record, const ast::RecordDeclaration& declaration) {
   const auto others = std::ranges::find(record.fields, Term::none(), &ast::FieldValue::name);
   Values elements = {constant(declaration.name)};
+  Scope::Siblings parts(scope_);
   for (const ast::FieldDeclaration& field : declaration.fields) {
     auto given = std::ranges::find(record.fields, field.name, &ast::FieldValue::name);
     if (given == record.fields.end()) given = others;
     if (given != record.fields.end()) {
       elements.push_back(value(*given->value));
+      parts.end_part();
     } else if (field.initial == nullptr) {
       elements.push_back(constant("undefined"_atom));
     } else {
@@ -49,15 +52,16 @@ Instr* Lowering::make_tuple_record(const ast::Record& record, const ast::RecordD
   return builder_.emit(Op::kMakeTuple, elements);
 }
 
-// As in OTP, the new values are evaluated before the record.
+// As in OTP, the new values are evaluated before the record, and an error is at the field that is
+// declared first.
 Instr* Lowering::update_tuple_record(const ast::Record& record, const ast::RecordDeclaration& declaration) {
+  const auto index_of = [&](const ast::FieldValue& field) { return element_index(declaration, field.name); };
   Values operands = {nullptr};
   for (const ast::FieldValue& field : record.fields) {
-    operands.insert(operands.end(),
-                    {builder_.small(element_index(declaration, field.name)), value(*field.value)});
+    operands.insert(operands.end(), {builder_.small(index_of(field)), value(*field.value)});
   }
   operands[0] = value(*record.base);
-  at(record.location);
+  at(record.fields.empty() ? record.location : std::ranges::min(record.fields, {}, index_of).location);
   require_record(operands[0], declaration, error_block("badrecord"_atom, operands[0]));
   return record.fields.empty()
              ? operands[0]
@@ -96,12 +100,13 @@ Instr* Lowering::native_record(const ast::Record& record) {
 
 Instr* Lowering::record_field(const ast::RecordField& access) {
   Instr* const subject = value(*access.base);
-  at(access.location);
   if (const ast::RecordDeclaration* declaration = find_tuple_record(tree(), access.record)) {
+    at(access.base->location);
     require_record(subject, *declaration, error_block("badrecord"_atom, subject));
     return builder_.emit(Op::kElement, {subject}, element_index(*declaration, access.field));
   }
   const ast::RecordName name = native_record_name(tree(), access.record);
+  at(access.location);
   return internal("record_get"_atom, {constant(tree().name), constant(name.module), constant(name.name),
                                       subject, constant(access.field)});
 }
@@ -115,8 +120,11 @@ Instr* Lowering::record_info(const ast::Call& call) {
   return builder_.make_list(names, constant(Term::nil()));
 }
 
-// Null if the module knows no record of that name.
-Instr* Lowering::is_record(Instr* subject, Term name) {
+// Null unless the second argument is written as the name of a record that the module knows.
+Instr* Lowering::is_record(ast::Exprs arguments) {
+  const Term name = arguments.size() == 2 ? syntax::atom_of(*arguments[1]) : Term::none();
+  if (!tree().records.contains(name) && !tree().imported_records.contains(name)) return nullptr;
+  Instr* const subject = value(*arguments[0]);
   if (const ast::RecordDeclaration* declaration = find_tuple_record(tree(), {Term::none(), name})) {
     Destination destination = new_destination();
     Block* const is_not = new_block();
@@ -126,7 +134,6 @@ Instr* Lowering::is_record(Instr* subject, Term name) {
     arrive(constant(boolean(false)), destination);
     return join(destination);
   }
-  if (!tree().records.contains(name) && !tree().imported_records.contains(name)) return nullptr;
   const ast::RecordName full = native_record_name(tree(), {Term::none(), name});
   return query("record_matches"_atom, {constant(tree().name), constant(full.module), constant(name), subject,
                                        constant(boolean(false))});

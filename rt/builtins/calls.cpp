@@ -32,14 +32,14 @@ Term apply_fun(Process& process, Term fun, Term arguments) {
 Term apply_named(Process& process, Term module, Term function, Term arguments) {
   const std::optional<std::size_t> count = list_length(arguments);
   if (!count || !module.is_atom() || !function.is_atom()) return process.badarg();
-  if (*count > kMaxArity) return process.system_limit();
+  if (*count > kMaxArity) return process.fail("undef"_atom);
   spread_arguments(process, arguments);
   return process.tail_call(*export_of(process, module, function, *count).target);
 }
 
-// The Function* that Module:Function(...) calls.
+// The Function* that Module:Function(...) calls. None, without raising, unless both are atoms.
 Term resolve(Process& process, Term module, Term function, Term arity) {
-  if (!module.is_atom() || !function.is_atom()) return process.badarg();
+  if (!module.is_atom() || !function.is_atom()) return Term::none();
   return Term::from_pointer(
       export_of(process, module, function, static_cast<std::size_t>(arity.as_small())).target);
 }
