@@ -85,9 +85,9 @@ write(Characters, Encoding, #device{stream = Stream} = Device) ->
                 error -> {error, terminated}
             end;
         _ ->
-            {error, put_chars}
+            {error, {put_chars, Encoding, Characters}}
     catch
-        error:badarg -> {error, put_chars}
+        error:badarg -> {error, {put_chars, Encoding, Characters}}
     end.
 
 %% What Latin-1 lacks is written as an escape.

@@ -1,6 +1,6 @@
 %% Loading modules. There is no code server: the runtime loads a module at the first call to it.
 -module(code).
--export([ensure_loaded/1, ensure_modules_loaded/1]).
+-export([ensure_loaded/1, ensure_modules_loaded/1, is_loaded/1, '$handle_undefined_function'/2]).
 
 -spec ensure_loaded(module()) -> {module, module()} | {error, nofile}.
 ensure_loaded(Module) when is_atom(Module) ->
@@ -16,3 +16,13 @@ ensure_modules_loaded(Modules) ->
         [] -> ok;
         Failures -> {error, Failures}
     end.
+
+%% The file is the module's source.
+-spec is_loaded(module()) -> {file, string()} | false.
+is_loaded(Module) when is_atom(Module) ->
+    erlang:module_loaded(Module) andalso {file, proplists:get_value(source, Module:module_info(compile))}.
+
+%% The rest of OTP's module.
+-spec '$handle_undefined_function'(atom(), [term()]) -> no_return().
+'$handle_undefined_function'(Name, Arguments) ->
+    error({unsupported_builtin, {?MODULE, Name, length(Arguments)}}).

@@ -28,6 +28,17 @@ class Runtime {
   // Counts from 1, for references and unique integers.
   Word next_number() { return ++last_number_; }
 
+  // What builtins remember from one call to the next.
+  struct BuiltinState {
+    const Clock::time_point started = Clock::now();
+    std::atomic<std::size_t> stack_trace_depth = 8;
+    // The last readings of erlang:statistics/1 and erlang:now/0.
+    std::atomic<std::int64_t> runtime_milliseconds = 0;
+    std::atomic<std::int64_t> wall_clock_milliseconds = 0;
+    std::atomic<std::int64_t> now_microseconds = 0;
+  };
+  BuiltinState& builtin_state() { return builtin_state_; }
+
   // The table of persistent_term: its keys and values are literals.
   struct PersistentTerms {
     std::mutex mutex;
@@ -41,6 +52,7 @@ class Runtime {
   CodeTable code_;
   Executor executor_{*this};
   std::atomic<Word> last_number_ = 0;
+  BuiltinState builtin_state_;
   PersistentTerms persistent_terms_;
 };
 

@@ -53,11 +53,14 @@ Term persistent_get_all(Process& process) {
   return terms.table.to_list(process.heap);
 }
 
+// With `Replaces` false, a key that has another value is an error.
+template <bool Replaces>
 Term persistent_put(Process& process, Term key, Term value) {
   Runtime::PersistentTerms& terms = process.runtime.persistent_terms();
   const std::scoped_lock lock(terms.mutex);
   const Term old = terms.table.get(key);
   if (old.is_none() || !exactly_equal(old, value)) {
+    if (!Replaces && !old.is_none()) return process.badarg();
     terms.table.put(terms.heap, old.is_none() ? make_literal(key) : key, make_literal(value));
   }
   return "ok"_atom;
@@ -80,7 +83,8 @@ constexpr Builtin kRows[] = {
     builtin<"persistent_term", "get", persistent_get_all>(kReads, Type::kList),
     builtin<"persistent_term", "get", persistent_get>(kReads),
     builtin<"persistent_term", "get", persistent_get_or>(kReads),
-    builtin<"persistent_term", "put", persistent_put>(kImpure, Type::kOtherAtom),
+    builtin<"persistent_term", "put", persistent_put<true>>(kImpure, Type::kOtherAtom),
+    builtin<"persistent_term", "put_new", persistent_put<false>>(kImpure, Type::kOtherAtom),
     builtin<"persistent_term", "erase", persistent_erase>(kImpure, Type::kBoolean),
 };
 

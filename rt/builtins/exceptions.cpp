@@ -1,6 +1,7 @@
 // Raising exceptions, by name or for the language's own errors.
 #include "rt/builtins/builtin.h"
 #include "rt/process/exception.h"
+#include "rt/runtime.h"
 #include "rt/term/construct.h"
 
 namespace clause {
@@ -43,17 +44,17 @@ Term complete_frame(Heap& heap, Term frame) {
 }
 
 // With bad arguments this returns badarg rather than raising it, as documented.
-Term raise_with_trace(Caller& caller, Term kind, Term reason, Term trace) {
+Term raise_with_trace(Process& process, Term kind, Term reason, Term trace) {
   if (kind != "error"_atom && kind != "exit"_atom && kind != "throw"_atom) return "badarg"_atom;
-  ListBuilder frames(caller.heap);
+  ListBuilder frames(process.heap);
   for (std::size_t depth = 0; trace.is_cons(); trace = trace.tail(), ++depth) {
-    const Term frame = complete_frame(caller.heap, trace.head());
+    const Term frame = complete_frame(process.heap, trace.head());
     if (frame.is_none()) return "badarg"_atom;
-    if (depth < kStackTraceDepth) frames.push(frame);
+    if (depth < process.runtime.builtin_state().stack_trace_depth) frames.push(frame);
   }
   if (!trace.is_nil()) return "badarg"_atom;
-  caller.raise(kind, reason);
-  caller.exception.trace = frames.finish();
+  process.raise(kind, reason);
+  process.exception.trace = frames.finish();
   return Term::none();
 }
 
@@ -104,7 +105,7 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "nif_error", error_with_arguments>(kRaises),
     builtin<"erlang", "exit", raise_exit>(kRaises),
     builtin<"erlang", "throw", raise_throw>(kRaises),
-    builtin<"erlang", "raise", raise_with_trace>(kPure, Type::kAtom),
+    builtin<"erlang", "raise", raise_with_trace>(kReads, Type::kAtom),
     builtin<"$clause", "raise_tagged", raise_tagged>(kRaises),
     builtin<"$clause", "function_clause", function_clause>(kRaises),
     builtin<"$clause", "bad_call", bad_call>(kRaises),

@@ -1,8 +1,7 @@
-// Spawning, sending, monitors, names, and what a process can ask about itself.
+// Spawning, sending, monitors, names, and giving way.
 #include "rt/builtins/builtin.h"
 #include "rt/runtime.h"
 #include "rt/term/construct.h"
-#include "rt/term/copy.h"
 
 namespace clause {
 namespace {
@@ -111,39 +110,17 @@ Term garbage_collect(Process& process) {
   return process.suspend(Unwinding::kPausing, boolean(true));
 }
 
+// A full collection does all that a minor one would.
+Term garbage_collect_as(Process& process, Term kind) {
+  return kind == "major"_atom || kind == "minor"_atom ? garbage_collect(process) : process.badarg();
+}
+
 Term yield(Process& process) { return process.suspend(Unwinding::kYielding, boolean(true)); }
 
-Term count(std::size_t value) { return Term::small(static_cast<std::int64_t>(value)); }
-
-// None if there is no such item.
-Term process_item(Heap& heap, Process& subject, Term item) {
-  if (item == "stack_size"_atom) return count(subject.stack.size_words());
-  if (item == "heap_size"_atom || item == "total_heap_size"_atom) return count(subject.heap.size_words());
-  if (item == "memory"_atom) {
-    return count(sizeof(Process) + (subject.heap.size_words() + subject.stack.size_words()) * sizeof(Word));
-  }
-  if (item == "message_queue_len"_atom) return count(subject.mailbox.messages().size());
-  if (item == "reductions"_atom) return count(subject.spent_reductions);
-  if (item == "group_leader"_atom) return subject.group_leader;
-  if (item == "dictionary"_atom) return copy_term(subject.dictionary.to_list(subject.heap), heap);
-  return Term::none();
-}
-
-// A process's frames can only be counted once they are saved, so the answer comes from a frame that
-// is resumed first.
-Term resume_process_info(Process& process, Point& /*point*/, const Term* values, Term /*result*/) {
-  Process* const subject = executor_of(process).find(values[0]);
-  if (subject == nullptr) return "undefined"_atom;
-  const Term value = process_item(process.heap, *subject, values[1]);
-  return value.is_none() ? process.badarg() : tuple_of(process.heap, values[1], value);
-}
-
-constinit Point process_info_point{.resume = resume_process_info, .frame_size = 2};
-
-Term process_info(Process& process, Term pid, Term item) {
-  if (!pid.is_pid()) return process.badarg();
-  process.stack.save(process_info_point, [=](std::size_t i) { return i == 0 ? pid : item; });
-  return process.suspend(Unwinding::kPausing);
+Term bump_reductions(Caller& caller, Term count) {
+  if (!count.is_small() || count.as_small() < 0) return caller.badarg();
+  caller.charge(static_cast<std::size_t>(std::min<std::int64_t>(count.as_small(), kSliceReductions)));
+  return boolean(true);
 }
 
 constexpr Builtin kRows[] = {
@@ -162,7 +139,8 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "group_leader", set_group_leader>(kImpure, Type::kBoolean),
     builtin<"erlang", "garbage_collect", garbage_collect>(kImpure, Type::kBoolean),
     builtin<"erlang", "yield", yield>(kImpure, Type::kBoolean),
-    builtin<"erlang", "process_info", process_info>(kImpure),
+    builtin<"erlang", "bump_reductions", bump_reductions>(kImpure, Type::kBoolean),
+    builtin<"erts_internal", "garbage_collect", garbage_collect_as>(kImpure, Type::kBoolean),
 };
 
 }  // namespace

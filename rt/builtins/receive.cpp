@@ -1,6 +1,7 @@
 // The steps of a `receive`: look at a message, then take it or skip it; wait when there is none.
 #include "rt/builtins/builtin.h"
 #include "rt/process/process.h"
+#include "rt/term/construct.h"
 
 namespace clause {
 namespace {
@@ -8,6 +9,12 @@ namespace {
 constexpr std::int64_t kMaxTimeoutMilliseconds = 0xFFFF'FFFF;
 
 Term peek(Process& process) { return process.mailbox.peek(); }
+
+// [Message], or [] if there is none.
+Term peek_as_list(Process& process) {
+  const Term message = peek(process);
+  return message.is_none() ? Term::nil() : list_of(process.heap, message);
+}
 
 Term skip(Process& process) {
   process.mailbox.skip();
@@ -41,6 +48,11 @@ constexpr Builtin kRows[] = {
     builtin<"$clause", "skip_message", skip>(kImpure, Type::kNil),
     builtin<"$clause", "take_message", take>(kImpure, Type::kNil),
     builtin<"$clause", "wait_for_message", wait>(kImpure, Type::kBoolean),
+    // The same steps for erlib/prim_eval.erl.
+    builtin<"clause_system", "peek_message", peek_as_list>(kReads, Type::kList),
+    builtin<"clause_system", "skip_message", skip>(kImpure, Type::kNil),
+    builtin<"clause_system", "take_message", take>(kImpure, Type::kNil),
+    builtin<"clause_system", "wait_for_message", wait>(kImpure, Type::kBoolean),
 };
 
 }  // namespace

@@ -1,4 +1,6 @@
 // The node and its surroundings: references, the environment, standard output, halting.
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -15,6 +17,8 @@ namespace clause {
 namespace {
 
 Term this_node(Caller& /*caller*/) { return kLocalNode; }
+
+Term connected_nodes(Caller& /*caller*/) { return Term::nil(); }
 
 Term node_of(Caller& caller, Term term) {
   return term.is_pid() || term.is_port() || term.is_reference() ? kLocalNode : caller.badarg();
@@ -56,6 +60,8 @@ Term getenv(Caller& caller, Term name) {
   return value == nullptr ? boolean(false) : make_string(caller.heap, value);
 }
 
+Term process_id(Caller& caller) { return make_string(caller.heap, std::to_string(getpid())); }
+
 Term write_output(std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() ? "ok"_atom : "error"_atom;
 }
@@ -87,20 +93,10 @@ Term printable_range(Caller& /*caller*/) { return "latin1"_atom; }
 Term native_name_encoding(Caller& /*caller*/) { return "utf8"_atom; }
 Term supports_unicode_io(Caller& /*caller*/, Term /*pid*/) { return boolean(true); }
 
-Term system_info(Caller& caller, Term item) {
-  if (item == "otp_release"_atom) return make_string(caller.heap, "29");
-  if (item == "machine"_atom) return make_string(caller.heap, "BEAM");  // libraries test for this one
-  if (item == "wordsize"_atom) return Term::small(sizeof(Word));
-  if (item == "endian"_atom) return std::endian::native == std::endian::little ? "little"_atom : "big"_atom;
-  if (item == "os_type"_atom) return tuple_of(caller.heap, "unix"_atom, "linux"_atom);
-  if (item == "atom_count"_atom) return Term::small(static_cast<std::int64_t>(atom_count()));
-  if (item == "atom_limit"_atom) return Term::small(kMaxAtoms);
-  return caller.badarg();
-}
-
 constexpr Builtin kRows[] = {
     builtin<"erlang", "node", this_node>(kPure, Type::kOtherAtom),
     builtin<"erlang", "node", node_of>(kPure, Type::kOtherAtom),
+    builtin<"erlang", "nodes", connected_nodes>(kPure, Type::kNil),
     builtin<"erlang", "make_ref", make_ref>(kImpure, Type::kReference),
     builtin<"erlang", "unique_integer", unique_integer>(kImpure, Type::kSmall),
     builtin<"erlang", "unique_integer", unique_integer_with>(kImpure, Type::kSmall),
@@ -108,8 +104,8 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "halt", halt>(kImpure),
     builtin<"erlang", "halt", halt_with_options>(kImpure),
     builtin<"erlang", "display", display>(kImpure, Type::kBoolean),
-    builtin<"erlang", "system_info", system_info>(kReads),
     builtin<"os", "getenv", getenv>(kReads),
+    builtin<"os", "getpid", process_id>(kReads, Type::kCons),
     builtin<"io", "printable_range", printable_range>(kPure, Type::kOtherAtom),
     builtin<"file", "native_name_encoding", native_name_encoding>(kPure, Type::kOtherAtom),
     builtin<"net_kernel", "dflag_unicode_io", supports_unicode_io>(kPure, Type::kBoolean),

@@ -2,6 +2,7 @@
 #include <chrono>
 
 #include "rt/builtins/builtin.h"
+#include "rt/runtime.h"
 #include "rt/term/construct.h"
 #include "rt/term/number.h"
 
@@ -53,15 +54,38 @@ Term time_in_unit(Caller& caller, Term unit) {
   return convert_time_unit(caller, native_time<Clock>(caller), "native"_atom, unit);
 }
 
-Term timestamp(Caller& caller) {
+using std::chrono::steady_clock;
+using std::chrono::system_clock;
+
+Term make_timestamp(Heap& heap, std::int64_t microseconds) {
   constexpr std::int64_t kMillion = 1'000'000;
-  const std::int64_t microseconds = nanoseconds_now<std::chrono::system_clock>() / 1'000;
-  return tuple_of(caller.heap, Term::small(microseconds / kMillion / kMillion),
+  return tuple_of(heap, Term::small(microseconds / kMillion / kMillion),
                   Term::small(microseconds / kMillion % kMillion), Term::small(microseconds % kMillion));
 }
 
-using std::chrono::steady_clock;
-using std::chrono::system_clock;
+Term timestamp(Caller& caller) {
+  return make_timestamp(caller.heap, nanoseconds_now<system_clock>() / 1'000);
+}
+
+// Each result is later than the one before.
+Term now(Process& process) {
+  std::atomic<std::int64_t>& latest = process.runtime.builtin_state().now_microseconds;
+  const std::int64_t reading = nanoseconds_now<system_clock>() / 1'000;
+  std::int64_t last = latest;
+  while (!latest.compare_exchange_weak(last, std::max(reading, last + 1))) {
+  }
+  return make_timestamp(process.heap, std::max(reading, last + 1));
+}
+
+// Read once, so that it is the same from call to call.
+Term time_offset(Caller& caller) {
+  static const std::int64_t kOffset = nanoseconds_now<system_clock>() - nanoseconds_now<steady_clock>();
+  return make_integer(caller.heap, kOffset);
+}
+
+Term time_offset_in_unit(Caller& caller, Term unit) {
+  return convert_time_unit(caller, time_offset(caller), "native"_atom, unit);
+}
 
 constexpr Builtin kRows[] = {
     builtin<"erlang", "monotonic_time", native_time<steady_clock>>(kReads, Type::kInteger),
@@ -69,9 +93,13 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "system_time", native_time<system_clock>>(kReads, Type::kInteger),
     builtin<"erlang", "system_time", time_in_unit<system_clock>>(kReads, Type::kInteger),
     builtin<"erlang", "timestamp", timestamp>(kReads, Type::kTuple),
+    builtin<"erlang", "now", now>(kImpure, Type::kTuple),
+    builtin<"erlang", "time_offset", time_offset>(kReads, Type::kInteger),
+    builtin<"erlang", "time_offset", time_offset_in_unit>(kReads, Type::kInteger),
     builtin<"erlang", "convert_time_unit", convert_time_unit>(kPure, Type::kInteger),
     builtin<"os", "system_time", native_time<system_clock>>(kReads, Type::kInteger),
     builtin<"os", "system_time", time_in_unit<system_clock>>(kReads, Type::kInteger),
+    builtin<"os", "perf_counter", native_time<steady_clock>>(kReads, Type::kInteger),
     builtin<"os", "timestamp", timestamp>(kReads, Type::kTuple),
 };
 

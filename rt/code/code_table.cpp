@@ -29,9 +29,16 @@ Term call_export(Process& process, Function& function) {
     process.save_call(entry, arguments);
     return process.suspend(Unwinding::kPausing);
   }
+  const Term argument_list = list_from(process.heap, arguments);
+  Export& fallback = code.export_of({entry.name.module, "$handle_undefined_function"_atom, 2});
+  if (Function* target = fallback.target; target != &fallback) {
+    process.arguments[0] = entry.name.function;
+    process.arguments[1] = argument_list;
+    return process.tail_call(*target);
+  }
   process.fail("undef"_atom);
   process.exception.builtin = &entry.name;
-  process.exception.arguments = list_from(process.heap, arguments);
+  process.exception.arguments = argument_list;
   return Term::none();
 }
 

@@ -3,6 +3,7 @@
 #include <boost/container/static_vector.hpp>
 
 #include "rt/builtins/builtin.h"
+#include "rt/runtime.h"
 #include "rt/term/construct.h"
 #include "rt/term/map.h"
 
@@ -42,6 +43,24 @@ Term function_frame(Heap& heap, const Point& point, Term arguments, Term more_it
                   point.line == 0 ? more_items : list_from(heap, items, more_items));
 }
 
+// Visits at most `room` points. A run of frames from one place stands once. The search gives up on a
+// long run, or raising at the bottom of a deep recursion would cost its whole depth each time.
+template <typename Visit>
+void for_each_traced_point(const SavedStack& stack, std::size_t room, Visit visit) {
+  constexpr std::size_t kMaxFramesSearched = 1024;
+  std::size_t searched = 0;
+  const Point* last = nullptr;
+  stack.for_each_point([&](const Point& saved) {
+    if (room == 0) return false;
+    const Point& point = saved.traced_as != nullptr ? *saved.traced_as : saved;
+    if (point.function != nullptr && std::exchange(last, &point) != &point) {
+      visit(point);
+      --room;
+    }
+    return ++searched != kMaxFramesSearched;
+  });
+}
+
 }  // namespace
 
 Term capture_exception(Process& process) {
@@ -51,11 +70,11 @@ Term capture_exception(Process& process) {
   if (exception.trace.is_tuple()) return exception.trace;
   if (exception.trace.is_list()) return tuple_of(heap, exception.kind, exception.reason, exception.trace);
 
-  boost::container::static_vector<Term, kFirstPoint + kStackTraceDepth> fields = {
+  boost::container::static_vector<Term, kFirstPoint + kMaxStackTraceDepth> fields = {
       exception.kind, exception.reason,    Term::nil(),
       Term::nil(),    exception.arguments, exception.location_items};
-  std::size_t room = kStackTraceDepth;
-  if (exception.blames_builtin && exception.builtin != nullptr) {
+  std::size_t room = process.runtime.builtin_state().stack_trace_depth;
+  if (exception.blames_builtin && exception.builtin != nullptr && room != 0) {
     fields[kCallee] = Term::from_pointer(exception.builtin);
     if (exception.arguments.is_none()) {
       fields[kArguments] =
@@ -63,18 +82,8 @@ Term capture_exception(Process& process) {
     }
     --room;
   }
-  // A run of frames from one place stands once. The search gives up on a long run, or raising at
-  // the bottom of a deep recursion would cost its whole depth each time.
-  constexpr std::size_t kMaxFramesSearched = 1024;
-  std::size_t searched = 0;
-  process.stack.for_each_point([&](const Point& saved) {
-    const Point& point = saved.traced_as != nullptr ? *saved.traced_as : saved;
-    if (point.function != nullptr && fields.back() != Term::from_pointer(&point)) {
-      fields.push_back(Term::from_pointer(&point));
-      --room;
-    }
-    return room != 0 && ++searched != kMaxFramesSearched;
-  });
+  for_each_traced_point(process.stack, room,
+                        [&](const Point& point) { fields.push_back(Term::from_pointer(&point)); });
   return tuple_from(heap, {fields.data(), fields.size()});
 }
 
@@ -93,6 +102,14 @@ Term stack_trace_of(Heap& heap, Term caught) {
     trace.push(function_frame(heap, *point.as_pointer<Point>(), std::exchange(arguments, Term::none()),
                               std::exchange(items, Term::nil())));
   }
+  return trace.finish();
+}
+
+Term current_stack_trace(Heap& heap, Process& process) {
+  ListBuilder trace(heap);
+  for_each_traced_point(
+      process.stack, process.runtime.builtin_state().stack_trace_depth,
+      [&](const Point& point) { trace.push(function_frame(heap, point, Term::none(), Term::nil())); });
   return trace.finish();
 }
 

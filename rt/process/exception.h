@@ -14,13 +14,16 @@ inline constexpr std::uint32_t kClass = 0;
 inline constexpr std::uint32_t kReason = 1;
 }  // namespace caught
 
-inline constexpr std::size_t kStackTraceDepth = 8;
+inline constexpr std::size_t kMaxStackTraceDepth = 64;
 
 // The caught tuple for `process.exception`, traced through the saved frames.
 Term capture_exception(Process& process);
 
 // As `catch Class:Reason:Stack` binds it.
 Term stack_trace_of(Heap& heap, Term caught);
+
+// Of a process whose frames are all saved.
+Term current_stack_trace(Heap& heap, Process& process);
 
 // What a process that does not catch it exits with.
 Term exit_reason_of(Heap& heap, Term caught);

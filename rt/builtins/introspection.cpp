@@ -1,0 +1,176 @@
+// What programs may ask about a process or the system, item by item.
+//
+// An item that OTP has and Clause lacks raises {unsupported_builtin, MFA}. Any other is a bad argument.
+#include <fmt/format.h>
+
+#include <ctime>
+
+#include "rt/builtins/builtin.h"
+#include "rt/process/exception.h"
+#include "rt/runtime.h"
+#include "rt/term/construct.h"
+#include "rt/term/copy.h"
+#include "rt/term/text.h"
+
+namespace clause {
+namespace {
+
+// Each has a space on both sides of every name.
+constexpr std::string_view kMissingProcessItems =
+    " async_dist backtrace binary catchlevel current_location dictionary error_handler fullsweep_after "
+    "garbage_collection garbage_collection_info initial_call label last_calls links max_heap_size "
+    "message_queue_data min_bin_vheap_size min_heap_size monitored_by monitors parent priority "
+    "priority_messages sequential_trace_token status suspending trace trap_exit ";
+constexpr std::string_view kMissingSystemItems =
+    " alloc_util_allocators allocated_areas allocator allocator_sizes async_dist build_type c_compiler_used "
+    "check_io compat_rel cpu_quota cpu_topology creation debug_compiled delayed_node_table_gc "
+    "dirty_cpu_schedulers dirty_cpu_schedulers_online dirty_io_schedulers dist dist_buf_busy_limit "
+    "dist_ctrl driver_version dynamic_trace dynamic_trace_probes eager_check_io emu_flavor emu_type "
+    "end_time ets_count ets_limit fullsweep_after garbage_collection halt_flush_timeout heap_sizes "
+    "heap_type info kernel_poll loaded logical_processors logical_processors_available "
+    "logical_processors_online max_heap_size message_queue_data min_bin_vheap_size min_heap_size "
+    "modified_timing_level multi_scheduling multi_scheduling_blockers nif_version "
+    "normal_multi_scheduling_blockers os_monotonic_time_source os_system_time_source os_version "
+    "outstanding_system_requests_limit port_count port_limit port_parallelism process_count process_limit "
+    "procs scheduler_bind_type scheduler_bindings smp_support start_time system_architecture system_logger "
+    "system_version thread_pool_size threads time_correction time_offset time_warp_mode tolerant_timeofday "
+    "trace_control_word update_cpu_info version ";
+constexpr std::string_view kMissingStatistics =
+    " active_tasks active_tasks_all context_switches exact_reductions garbage_collection io "
+    "microstate_accounting reductions run_queue run_queue_lengths run_queue_lengths_all "
+    "scheduler_wall_time scheduler_wall_time_all total_active_tasks total_active_tasks_all "
+    "total_run_queue_lengths total_run_queue_lengths_all ";
+constexpr std::string_view kMissingSystemFlags =
+    " cpu_topology dirty_cpu_schedulers_online erts_alloc fullsweep_after max_heap_size "
+    "microstate_accounting min_bin_vheap_size min_heap_size multi_scheduling "
+    "outstanding_system_requests_limit scheduler_bind_type scheduler_wall_time schedulers_online "
+    "system_logger time_offset trace_control_word ";
+
+// An item is an atom, or a tuple that starts with one.
+Term refuse(Caller& caller, Term item, std::string_view missing, Term function, std::int64_t arity) {
+  const Term name = item.is_tuple() && item.as_tuple().size() > 1 ? item.as_tuple()[0] : item;
+  if (!name.is_atom() || !missing.contains(fmt::format(" {} ", atom_name(name)))) return caller.badarg();
+  return caller.fail("unsupported_builtin"_atom,
+                     tuple_of(caller.heap, "erlang"_atom, function, Term::small(arity)));
+}
+
+Term count(std::size_t value) { return Term::small(static_cast<std::int64_t>(value)); }
+
+Term current_function(Heap& heap, Process& subject) {
+  const Term trace = current_stack_trace(heap, subject);
+  return trace.is_nil() ? "undefined"_atom : tuple_from(heap, trace.head().as_tuple().first(3));
+}
+
+Term messages(Heap& heap, Process& subject) {
+  ListBuilder list(heap);
+  for (const Term message : subject.mailbox.messages()) list.push(copy_term(message, heap));
+  return list.finish();
+}
+
+// None if there is no such item.
+Term process_item(Heap& heap, Process& subject, Term item) {
+  if (item == "stack_size"_atom) return count(subject.stack.size_words());
+  if (item == "heap_size"_atom || item == "total_heap_size"_atom) return count(subject.heap.size_words());
+  if (item == "memory"_atom) {
+    return count(sizeof(Process) + (subject.heap.size_words() + subject.stack.size_words()) * sizeof(Word));
+  }
+  if (item == "message_queue_len"_atom) return count(subject.mailbox.messages().size());
+  if (item == "messages"_atom) return messages(heap, subject);
+  if (item == "reductions"_atom) return count(subject.spent_reductions);
+  if (item == "group_leader"_atom) return subject.group_leader;
+  if (item == "dictionary"_atom) return copy_term(subject.dictionary.to_list(subject.heap), heap);
+  if (item == "current_stacktrace"_atom) return current_stack_trace(heap, subject);
+  if (item == "current_function"_atom) return current_function(heap, subject);
+  if (item == "registered_name"_atom)
+    return subject.registered_name.is_none() ? Term::nil() : subject.registered_name;
+  return Term::none();
+}
+
+Term tagged_process_item(Process& process, Process& subject, Term item) {
+  const Term value = process_item(process.heap, subject, item);
+  return value.is_none() ? refuse(process, item, kMissingProcessItems, "process_info"_atom, 2)
+                         : tuple_of(process.heap, item, value);
+}
+
+// A process's frames can only be read once they are saved, so the answer comes from a frame that
+// is resumed first.
+Term resume_process_info(Process& process, Point& /*point*/, const Term* values, Term /*result*/) {
+  Process* const subject = process.runtime.executor().find(values[0]);
+  Term items = values[1];
+  if (subject == nullptr) return "undefined"_atom;
+  if (items == "registered_name"_atom && subject->registered_name.is_none()) return Term::nil();
+  if (!list_length(items)) return tagged_process_item(process, *subject, items);
+  ListBuilder answers(process.heap);
+  for (; items.is_cons(); items = items.tail()) {
+    const Term answer = tagged_process_item(process, *subject, items.head());
+    if (answer.is_none()) return answer;
+    answers.push(answer);
+  }
+  return answers.finish();
+}
+
+constinit Point process_info_point{.resume = resume_process_info, .frame_size = 2};
+
+Term process_info(Process& process, Term pid, Term items) {
+  if (!pid.is_pid()) return process.badarg();
+  process.stack.save(process_info_point, [=](std::size_t i) { return i == 0 ? pid : items; });
+  return process.suspend(Unwinding::kPausing);
+}
+
+Term system_info(Process& process, Term item) {
+  Heap& heap = process.heap;
+  if (item == "otp_release"_atom) return make_string(heap, "29");
+  if (item == "machine"_atom) return make_string(heap, "BEAM");  // libraries test for this one
+  if (item == "wordsize"_atom) return Term::small(sizeof(Word));
+  if (is_tuple_of_size(item, 2) && item.as_tuple()[0] == "wordsize"_atom &&
+      (item.as_tuple()[1] == "internal"_atom || item.as_tuple()[1] == "external"_atom)) {
+    return Term::small(sizeof(Word));
+  }
+  if (item == "endian"_atom) return std::endian::native == std::endian::little ? "little"_atom : "big"_atom;
+  if (item == "os_type"_atom) return tuple_of(heap, "unix"_atom, "linux"_atom);
+  if (item == "atom_count"_atom) return count(atom_count());
+  if (item == "atom_limit"_atom) return Term::small(kMaxAtoms);
+  if (item == "backtrace_depth"_atom) return count(process.runtime.builtin_state().stack_trace_depth);
+  // The executor has one worker.
+  if (item == "schedulers"_atom || item == "schedulers_online"_atom || item == "scheduler_id"_atom)
+    return count(1);
+  return refuse(process, item, kMissingSystemItems, "system_info"_atom, 1);
+}
+
+Term system_flag(Process& process, Term flag, Term value) {
+  if (flag != "backtrace_depth"_atom)
+    return refuse(process, flag, kMissingSystemFlags, "system_flag"_atom, 2);
+  if (!value.is_small() || value.as_small() < 0) return process.badarg();
+  const std::size_t depth = std::min(static_cast<std::size_t>(value.as_small()), kMaxStackTraceDepth);
+  return count(process.runtime.builtin_state().stack_trace_depth.exchange(depth));
+}
+
+// {Total, SinceLastCall}
+Term reading(Heap& heap, std::int64_t total, std::atomic<std::int64_t>& last) {
+  return tuple_of(heap, Term::small(total), Term::small(total - last.exchange(total)));
+}
+
+Term statistics(Process& process, Term item) {
+  Runtime::BuiltinState& state = process.runtime.builtin_state();
+  if (item == "runtime"_atom) {
+    return reading(process.heap, std::clock() * 1'000 / CLOCKS_PER_SEC, state.runtime_milliseconds);
+  }
+  if (item == "wall_clock"_atom) {
+    const auto elapsed = std::chrono::floor<std::chrono::milliseconds>(Clock::now() - state.started);
+    return reading(process.heap, elapsed.count(), state.wall_clock_milliseconds);
+  }
+  return refuse(process, item, kMissingStatistics, "statistics"_atom, 1);
+}
+
+constexpr Builtin kRows[] = {
+    builtin<"erlang", "process_info", process_info>(kImpure),
+    builtin<"erlang", "system_info", system_info>(kReads),
+    builtin<"erlang", "system_flag", system_flag>(kImpure),
+    builtin<"erlang", "statistics", statistics>(kImpure, Type::kTuple),
+};
+
+}  // namespace
+
+std::span<const Builtin> introspection_builtins() { return kRows; }
+
+}  // namespace clause
