@@ -14,3 +14,4 @@ endfunction()
 
 clause_unit_tests(rt clause_rt)
 clause_unit_tests(syntax clause_syntax)
+clause_unit_tests(ir clause_ir)

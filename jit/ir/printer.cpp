@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "jit/ir/constant_text.h"
 #include "jit/ir/procedure.h"
 #include "rt/term/print.h"
 
@@ -9,6 +10,7 @@ namespace clause::ir {
 namespace {
 
 std::string print_type(Type type) {
+  if (type == Type::kNothing) return "nothing";
   std::vector<std::string_view> names;
   for (const auto& [part, name] : kTypeNames) {
     if (!is_within(part, type)) continue;
@@ -18,8 +20,31 @@ std::string print_type(Type type) {
   return fmt::format("{}", fmt::join(names, "|"));
 }
 
+std::uint32_t index_of(const Point& point) { return static_cast<const ResumePoint&>(point).index; }
+
 std::string print_point(const Point& point) {
-  return fmt::format("{}#{}", print(point.function->name), static_cast<const ResumePoint&>(point).index);
+  const std::string name = fmt::format("{}#{}", print(*point.function), index_of(point));
+  return point.handler == nullptr ? name : fmt::format("{} catch #{}", name, index_of(*point.handler));
+}
+
+std::string print_header(Header header) {
+  const std::string_view kind = kKindNames[std::to_underlying(header.kind())];
+  return header.aux() == 0 ? std::string(kind) : fmt::format("{},{}", kind, header.aux());
+}
+
+std::string in_backquotes(Term constant) { return "`" + print_constant(constant) + "`"; }
+
+std::string print_feedback(const Seen& seen) {
+  std::string out;
+  const auto [first, second] = seen.operands;
+  if (second != Type::kNothing) {
+    out += fmt::format(" seen<{},{}>", print_type(first), print_type(second));
+  } else if (first != Type::kNothing) {
+    out += fmt::format(" seen<{}>", print_type(first));
+  }
+  if (seen.result != Type::kNothing) out += fmt::format(" gave<{}>", print_type(seen.result));
+  if (seen.callee != nullptr) out += " callee " + print(*seen.callee);
+  return out;
 }
 
 std::string print_immediate(const Instr& instr) {
@@ -27,11 +52,11 @@ std::string print_immediate(const Instr& instr) {
     case Immediate::kNone: return "";
     case Immediate::kNumber: return fmt::format("<{}>", instr.number);
     case Immediate::kType: return fmt::format("<{}>", print_type(instr.tested_type()));
-    case Immediate::kHeader:
-      return fmt::format("<{},{}>", std::to_underlying(instr.header().kind()), instr.header().aux());
-    case Immediate::kArithmetic: return fmt::format("<{}>", kArithmeticNames[static_cast<std::size_t>(instr.number)]);
+    case Immediate::kHeader: return fmt::format("<{}>", print_header(instr.header()));
+    case Immediate::kArithmetic:
+      return fmt::format("<{}>", kArithmeticNames[static_cast<std::size_t>(instr.number)]);
     case Immediate::kBuiltin: return fmt::format("<{}>", print(instr.builtin->name));
-    case Immediate::kFunction: return fmt::format("<{}>", print(instr.function->name));
+    case Immediate::kFunction: return fmt::format("<{}>", print(*instr.function, FunctionKind::kExport));
     case Immediate::kPoint: return fmt::format("<{}>", print_point(*instr.point));
   }
   std::unreachable();
@@ -53,12 +78,16 @@ class Printer {
   }
 
   std::string text() const {
-    std::string out = fmt::format("function {}", print(graph_.function->name));
+    std::string out = fmt::format("function {}", print(*graph_.function));
     if (graph_.resumes != nullptr) out += fmt::format(" resumes {}", print_point(*graph_.resumes));
+    if (graph_.may_speculate) out += " may_speculate";
+    if (graph_.omits_cold_paths) out += " omits_cold_paths";
     out += " {\n";
     for (const Block* block : graph_.blocks) {
-      out += fmt::format("{}:\n", block_with(*block, block->parameters));
-      for (const Instr* instr : block->body) out += "  " + instruction(*instr) + (instr == block->body.back() ? edges(*block) : "") + "\n";
+      out += block_with(*block, block->parameters) + ":";
+      out += block->frequency == 1 ? "\n" : fmt::format(" frequency {}\n", block->frequency);
+      for (const Instr* instr : block->body)
+        out += "  " + instruction(*instr) + (instr == block->body.back() ? edges(*block) : "") + "\n";
     }
     return out + "}\n";
   }
@@ -66,8 +95,8 @@ class Printer {
  private:
   std::string value(const Instr& instr) const {
     if (instr.op == Op::kTruth) return instr.number != 0 ? "always" : "never";
-    if (instr.op == Op::kFunction) return "@" + print(instr.function->name);
-    if (instr.op == Op::kConstant) return instr.constant.is_none() ? "none" : "`" + print_term(instr.constant) + "`";
+    if (instr.op == Op::kFunction) return "@" + print(*instr.function);
+    if (instr.op == Op::kConstant) return instr.constant.is_none() ? "none" : in_backquotes(instr.constant);
     return fmt::format("%{}", value_numbers_[instr.id]);
   }
 
@@ -83,19 +112,22 @@ class Printer {
 
   std::string instruction(const Instr& instr) const {
     std::string out = instr.yields() == Representation::kNothing ? "" : value(instr) + " = ";
-    out += fmt::format("{}{}{}", instr.is_virtual ? "virtual " : "", info(instr.op).text, print_immediate(instr));
+    out += fmt::format("{}{}{}", instr.is_virtual ? "virtual " : "", info(instr.op).text,
+                       print_immediate(instr));
     if (!instr.operands.empty()) out += " " + list(instr.operands);
     if (instr.state != nullptr) out += " state " + value(*instr.state);
     if (instr.unwinds) out += fmt::format(" line {}", instr.site.line);
     if (instr.handler != nullptr) out += " catch " + block_with(*instr.handler, {});
-    return out;
+    if (info(instr.op).immediate == Immediate::kNone && instr.number != 0)
+      out += fmt::format(" depth {}", instr.number);
+    return out + print_feedback(instr.seen);
   }
 
   std::string edges(const Block& block) const {
     std::string out;
     for (const Edge& edge : block.edges) {
       out += out.empty() ? " -> " : ", ";
-      if (!edge.when.is_none()) out += "`" + print_term(edge.when) + "`: ";
+      if (!edge.when.is_none()) out += in_backquotes(edge.when) + ": ";
       out += block_with(*edge.target, edge.arguments);
     }
     return out;
@@ -112,6 +144,11 @@ std::string print(const Graph& graph) { return Printer(graph).text(); }
 
 std::string print(const Mfa& name) {
   return fmt::format("{}:{}/{}", print_term(name.module), print_term(name.function), name.arity);
+}
+
+std::string print(const Function& function, FunctionKind usual) {
+  if (function.kind == usual) return print(function.name);
+  return fmt::format("{} {}", kFunctionKindNames[std::to_underlying(function.kind)], print(function.name));
 }
 
 }  // namespace clause::ir

@@ -36,29 +36,50 @@ bool has_right_edge_count(const Block& block) {
 bool has_right_operand_count(const Instr& instr) {
   const std::size_t count = instr.operands.size();
   if (instr.op == Op::kBuiltin) return instr.builtin->is_variadic || count == instr.builtin->name.arity;
+  if (instr.op == Op::kCheckpoint) return count <= 1;
+  if (instr.op == Op::kReal) return count == (instr.arithmetic() >= Arithmetic::kNegate ? 1 : 2);
+  if (instr.op == Op::kUpdateTuple) return count % 2 == 1;
   if (instr.op == Op::kFrame) return count == instr.point->frame_size;
   if (instr.op == Op::kCall || instr.op == Op::kTailCall) return count != 0;
   return info(instr.op).operand_count == OpInfo::kAny || std::cmp_equal(count, info(instr.op).operand_count);
 }
 
+// Whether each block but the entry has a predecessor before it.
+bool is_in_order(const Graph& graph) {
+  std::vector<bool> is_reached(graph.block_limit());
+  is_reached[graph.entry()->id] = true;
+  for (const Block* block : graph.blocks) {
+    if (!is_reached[block->id]) return false;
+    block->for_each_successor([&](const Block* next) { is_reached[next->id] = true; });
+  }
+  return true;
+}
+
 class Verifier {
  public:
-  explicit Verifier(const Graph& graph) : graph_(graph), is_available_(graph.instr_limit()) {}
+  explicit Verifier(const Graph& graph)
+      : graph_(graph),
+        is_available_(graph.instr_limit()),
+        dominates_(graph.block_limit()),
+        ranks_(graph.block_limit()) {}
 
   std::optional<std::string> run() {
     for (const Block* block : graph_.blocks) {
-      if (block->body.empty() || block->terminator().role() != Role::kTerminates) return "a block has no terminator";
+      if (block->body.empty() || block->terminator().role() != Role::kTerminates)
+        return "a block has no terminator";
     }
+    if (!is_in_order(graph_)) return "a block is unreachable or out of order";
     const std::vector<Block*> dominators = find_immediate_dominators(graph_);
     std::vector<std::vector<const Block*>> children(graph_.block_limit());
-    for (const Block* block : std::span(graph_.blocks).subspan(1)) {
-      if (dominators[block->id] == nullptr) return "a block is unreachable or out of order";
+    for (const Block* block : std::span(graph_.blocks).subspan(1))
       children[dominators[block->id]->id].push_back(block);
-    }
+    for (std::size_t rank = 0; const Block* block : graph_.blocks) ranks_[block->id] = rank++;
+
     std::vector<std::pair<const Block*, bool>> steps = {{graph_.entry(), true}};
     while (!steps.empty()) {
       const auto [block, is_entering] = steps.back();
       steps.pop_back();
+      dominates_[block->id] = is_entering;
       if (!is_entering) {
         for (const Instr* parameter : block->parameters) is_available_[parameter->id] = false;
         for (const Instr* instr : block->body) is_available_[instr->id] = false;
@@ -87,12 +108,14 @@ class Verifier {
     for (const Instr* parameter : block.parameters) is_available_[parameter->id] = true;
     for (const Instr* instr : block.body) {
       expect(instr->role() != Role::kFloating, *instr, "belongs in no block");
-      expect(instr->role() != Role::kTerminates || instr == block.body.back(), *instr, "is not last in its block");
+      expect(instr->role() != Role::kTerminates || instr == block.body.back(), *instr,
+             "is not last in its block");
       expect(has_right_operand_count(*instr), *instr, "has the wrong number of operands");
       for (std::size_t i = 0; i < instr->operands.size(); ++i) {
         check_use(*instr, *instr->operands[i], operand_representation(instr->op, i));
       }
       if (instr->state != nullptr) check_use(*instr, *instr->state, Representation::kState);
+      expect(instr->op != Op::kCheckpoint || instr->state != nullptr, *instr, "has no frame");
       expect(!instr->has_side_effect() || instr->unwinds, *instr, "has a side effect but no line");
       expect(instr->handler == nullptr || instr->handler->body.front()->op == Op::kResume, *instr,
              "its handler does not start with resume");
@@ -100,16 +123,24 @@ class Verifier {
     }
     const Instr& last = block.terminator();
     expect(has_right_edge_count(block), last, "has the wrong number of edges");
+    block.for_each_successor([&](const Block* next) {
+      expect(next != graph_.entry(), last, "goes to the entry");
+      expect(ranks_[next->id] > ranks_[block.id] || dominates_[next->id], last,
+             "goes back to a block that does not dominate it");
+    });
     for (const Edge& edge : block.edges) {
-      expect(edge.target != graph_.entry(), last, "goes to the entry");
-      expect(edge.arguments.size() == edge.target->parameters.size(), last, "passes the wrong number of arguments");
+      expect(edge.arguments.size() == edge.target->parameters.size(), last,
+             "passes the wrong number of arguments");
       expect(edge.arguments.empty() || last.op == Op::kJump, last, "only a jump may pass arguments");
       for (const Instr* argument : edge.arguments) check_use(last, *argument, Representation::kTerm);
     }
   }
 
   const Graph& graph_;
+  // Of the block that is being checked, by instruction id and by block id.
   std::vector<bool> is_available_;
+  std::vector<bool> dominates_;
+  std::vector<std::size_t> ranks_;  // by block id: its place in the graph's order
   std::optional<std::string> fault_;
 };
 

@@ -8,7 +8,7 @@
 
 namespace clause::ir {
 
-// The first rule that is broken, if any. The blocks must be reachable and in reverse postorder.
+// The first rule that is broken, if any. It is safe on whatever parse() gives.
 std::optional<std::string> verify(const Graph& graph);
 
 // Stops with an internal error that names `stage` and shows the graph, if it does not verify.
