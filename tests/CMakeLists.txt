@@ -15,3 +15,7 @@ endfunction()
 clause_unit_tests(rt clause_rt)
 clause_unit_tests(syntax clause_syntax)
 clause_unit_tests(ir clause_ir)
+clause_unit_tests(engine clause_engine)
+target_compile_definitions(engine_tests PRIVATE
+  CLAUSE_LIBRARY_FOLDER="${PROJECT_BINARY_DIR}/lib/clause"
+  CLAUSE_CONFORMANCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/conformance")

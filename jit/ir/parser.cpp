@@ -242,6 +242,7 @@ class Parser {
       reader_.expect(">");
     }
     if (reader_.accept_word("callee")) seen.callee = &reader_.function(names_);
+    if (reader_.accept_word("map_keys")) seen.map_keys = constant();
   }
 
   Type type() {

@@ -44,6 +44,7 @@ std::string print_feedback(const Seen& seen) {
   }
   if (seen.result != Type::kNothing) out += fmt::format(" gave<{}>", print_type(seen.result));
   if (seen.callee != nullptr) out += " callee " + print(*seen.callee);
+  if (!seen.map_keys.is_none()) out += " map_keys " + in_backquotes(seen.map_keys);
   return out;
 }
 

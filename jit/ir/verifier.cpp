@@ -38,7 +38,7 @@ bool has_right_operand_count(const Instr& instr) {
   if (instr.op == Op::kBuiltin) return instr.builtin->is_variadic || count == instr.builtin->name.arity;
   if (instr.op == Op::kCheckpoint) return count <= 1;
   if (instr.op == Op::kReal) return count == (instr.arithmetic() >= Arithmetic::kNegate ? 1 : 2);
-  if (instr.op == Op::kUpdateTuple) return count % 2 == 1;
+  if (instr.is_update()) return count % 2 == 1;
   if (instr.op == Op::kFrame) return count == instr.point->frame_size;
   if (instr.op == Op::kCall || instr.op == Op::kTailCall) return count != 0;
   return info(instr.op).operand_count == OpInfo::kAny || std::cmp_equal(count, info(instr.op).operand_count);

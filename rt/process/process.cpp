@@ -36,6 +36,7 @@ void Process::collect() {
   collector.visit(dictionary.root());
   collector.visit(mailbox.messages());
   collector.finish();
+  ++collection_count;
 }
 
 const Module* find_or_load_module(Process& process, Term name) { return process.runtime.code().load(name); }

@@ -69,6 +69,7 @@ class Process : public Caller {
   // The C stack is too deep below this address.
   std::uintptr_t native_stack_limit = 0;
   std::uint64_t spent_reductions = 0;  // in earlier slices
+  std::uint64_t collection_count = 0;
 
   Mailbox mailbox;
   bool is_waiting = false;

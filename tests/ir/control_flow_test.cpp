@@ -152,6 +152,11 @@ TEST_F(MakeBody, AddsAPointWherePathsFromDifferentPointsMeet) {
                diamond("m:f/1", "resume", "call %x line 1", "resume"));
 }
 
+TEST_F(MakeBody, FindsTheSamePointsInItsOwnDump) {
+  const std::string dump = print(*define(diamond("m:f/1", "", "call %x line 1", "")).graph);
+  EXPECT_EQ(print(*define(dump).graph), dump);
+}
+
 TEST_F(MakeBody, AddsNoneWhereThePathsCanBeRepeated) {
   const std::string work = "builtin<erlang:abs/1> %x line 1";
   const Body& body = define(diamond("m:f/1", "", work, ""));

@@ -31,6 +31,8 @@ class IrText : public testing::Test {
   // Gives a procedure this unoptimised code, as if each block had run once.
   Body& define(std::string_view text) {
     std::unique_ptr<Graph> graph = valid_graph_of(text);
+    // A dump already has the entry's resume, which make_body adds.
+    std::erase_if(graph->entry()->body, [](const Instr* instr) { return instr->op == Op::kResume; });
     Procedure& procedure = *as_procedure(graph->function);
     Body& body = *bodies_.emplace_back(make_body(procedure, std::move(graph), nullptr));
     for (Relaxed<std::uint32_t>& count : body.block_counts) count.set(1);

@@ -209,6 +209,21 @@ TEST_F(Simplify, FloatsStayUnboxedBetweenOperations) {
       return %boxed)");
 }
 
+TEST_F(Simplify, AMapSeenWithFixedKeysIsReadLikeARecord) {
+  allow_speculation();
+  expect_simplified("%r = builtin<maps:get/2> `b`, %x line 1 map_keys `{a,b}` \n return %r", R"(
+      %is_map = is<map> %x
+      guard %is_map
+      %has_size = is_flat_map_of_size<2> %x
+      guard %has_size
+      %keys = field<0> %x
+      %key = element<1> %keys
+      %is_there = same %key, `b`
+      guard %is_there
+      %r = field<2> %x
+      return %r)");
+}
+
 TEST_F(Simplify, AssumesNothingWithoutLeaveOrAfterAFailure) {
   expect_kept("%r = builtin<erlang:'+'/2> %x, %y line 1 seen<small,small> gave<small> \n return %r");
   allow_speculation();

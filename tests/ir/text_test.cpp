@@ -23,7 +23,7 @@ b0(%0, %1):
   %7 = builtin<erlang:'+'/2> %6, none state %3 line 7 seen<small|float,small> gave<any|none>
   %8 = export_target<lists:map/2>
   %9 = call %8, @export export:export/0 state %3 line 8 catch b3 depth 2 callee builtin erlang:self/0
-  %10 = builtin<erlang:max/2> %7, %9 seen<nothing,tuple>
+  %10 = builtin<maps:get/2> %7, %9 seen<nothing,map> map_keys `{a,b}`
   switch %10 -> `a`: b1, `-1`: b2, b3
 b1: frequency 0.001
   branch never -> b2, b3
