@@ -22,6 +22,23 @@ constexpr std::uint32_t kDeoptimisationsToWithdraw = 1000;
 constexpr std::uint32_t kCompilationsWithoutColdPaths = 3;
 constexpr std::uint32_t kCompilationsWithGuards = 6;
 
+// LLVM's optimising passes take more than linear time, so a function past either limit stays in baseline
+// code.
+constexpr std::size_t kMaxOptimisedInstructions = 10'000;
+constexpr std::size_t kMaxOptimisedWidth = 1'000;  // the operands of an instruction, or the values of a frame
+
+bool is_too_large_to_optimise(const ir::Body& body) {
+  std::size_t instructions = 0;
+  std::size_t width = 0;
+  for (const ir::Block* block : body.graph->blocks) {
+    instructions += block->body.size();
+    if (instructions > kMaxOptimisedInstructions) return true;
+    for (const ir::Instr* instr : block->body) width = std::max(width, instr->operands.size());
+  }
+  for (const ir::ResumePoint& point : body.points) width = std::max(width, point.values.size());
+  return width > kMaxOptimisedWidth;
+}
+
 Speculation speculation_after(std::uint32_t compilations) {
   if (compilations < kCompilationsWithoutColdPaths) return Speculation::kTypesAndPaths;
   return compilations < kCompilationsWithGuards ? Speculation::kTypes : Speculation::kNone;
@@ -73,8 +90,8 @@ void Compiler::note_lowered(const ir::Body& body) const {
 }
 
 void Compiler::make_callable(ir::Procedure& procedure) {
-  if (options_.tiers == Tiers::kOptimised) {
-    module_of(procedure).body_of(procedure);
+  if (options_.tiers == Tiers::kOptimised &&
+      !is_too_large_to_optimise(module_of(procedure).body_of(procedure))) {
     optimise(procedure.entrance);
   } else {
     compile_baseline(procedure);
@@ -91,6 +108,7 @@ void Compiler::compile_baseline(ir::Procedure& procedure) {
 
 void Compiler::note_hot(ir::Entrance& entrance) {
   if (options_.tiers == Tiers::kBaseline || entrance.is_queued.exchange(true)) return;
+  if (is_too_large_to_optimise(*entrance.procedure->body)) return;
   if (options_.tiers == Tiers::kOptimised || options_.optimises_in_foreground) {
     optimise(entrance);
     return;
@@ -123,7 +141,8 @@ void Compiler::optimise(ir::Entrance& entrance) {
       .speculation = has_profile ? speculation_after(entrance.compilations.get()) : Speculation::kNone,
       .find_body =
           [=](ir::Procedure& callee) {
-            return has_profile ? callee.body.load() : &module_of(callee).body_of(callee);
+            const ir::Body* body = has_profile ? callee.body.load() : &module_of(callee).body_of(callee);
+            return body == nullptr || is_too_large_to_optimise(*body) ? nullptr : body;
           },
       .disabled = options_.disabled_passes,
       .verifies = options_.verifies,
