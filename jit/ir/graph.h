@@ -26,6 +26,7 @@ using Values = boost::container::small_vector<Instr*, 2>;
 struct Site {
   Term file = Term::nil();
   std::uint32_t line = 0;
+  bool hides_builtin = false;  // see Point
 };
 
 // What baseline code saw at one instruction.

@@ -135,6 +135,7 @@ class BodyMaker {
     point.function = &procedure_;
     point.file = instr.site.file;
     point.line = instr.site.line;
+    point.hides_builtin = instr.site.hides_builtin;
     point.index = static_cast<std::uint32_t>(body_.points.size() - 1);
     point.block = &block;
     point.instr = &instr;

@@ -28,6 +28,14 @@ const ast::Function* find_inlined_raiser(const ast::Module& tree, ast::NameArity
   return function.clauses.size() == 1 && may_end_in_error(function.clauses[0]) ? &function : nullptr;
 }
 
+// OTP computes these with its float instructions, whose errors show no frame for the operator.
+bool is_float_arithmetic(const Mfa& name, Operands arguments) {
+  if (name.module != "erlang"_atom || name.arity != 2) return false;
+  if (name.function == "/"_atom) return true;
+  return (name.function == "+"_atom || name.function == "-"_atom || name.function == "*"_atom) &&
+         std::ranges::any_of(arguments, [](const Instr* value) { return value->constant.is_float(); });
+}
+
 // OTP's compiler calls the guard builtins in place of these, and stack traces show it.
 Mfa as_guard_builtin(const Mfa& name) {
   if (name == Mfa{"maps"_atom, "get"_atom, 2}) return {"erlang"_atom, "map_get"_atom, 2};
@@ -48,6 +56,7 @@ Instr* Lowering::builtin(const Builtin& row, Operands arguments) {
   }
   result->unwinds = true;
   result->site = site_;
+  result->site.hides_builtin = is_float_arithmetic(row.name, arguments);
   result->handler = handler_;
   if (row.effect == kRaises) builder_.emit(Op::kUnreachable, {});
   return result;

@@ -187,7 +187,7 @@ class Matcher {
   void require_native_record(Instr* subject, const Pattern& pattern, Block* otherwise) {
     Instr* const matches =
         lowering_.query("record_matches"_atom,
-                        {builder_.constant(lowering_.tree().name), builder_.constant(pattern.record.module),
+                        {builder_.constant(pattern.record.from), builder_.constant(pattern.record.module),
                          builder_.constant(pattern.record.name), subject,
                          builder_.constant(boolean(!pattern.parts.empty()))});
     builder_.require(builder_.is_word(matches, boolean(true)), otherwise);

@@ -47,11 +47,11 @@ const ast::RecordDeclaration* find_tuple_record(const ast::Module& module, ast::
                                                                                             : &found->second;
 }
 
-ast::RecordName native_record_name(const ast::Module& module, ast::RecordName name) {
-  if (name.name.is_none()) return {Term::nil(), Term::nil()};
-  if (!name.module.is_none()) return name;
+NativeRecordName native_record_name(const ast::Module& module, ast::RecordName name) {
+  if (name.name.is_none()) return {module.name, Term::nil(), Term::nil()};
+  if (!name.module.is_none()) return {Term::nil(), name.module, name.name};
   const auto imported = module.imported_records.find(name.name);
-  return {imported == module.imported_records.end() ? module.name : imported->second, name.name};
+  return {module.name, imported == module.imported_records.end() ? module.name : imported->second, name.name};
 }
 
 const Pattern* PatternMaker::make(const ast::Expr& expr) {

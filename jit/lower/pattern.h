@@ -9,6 +9,12 @@
 
 namespace clause::lower {
 
+struct NativeRecordName {
+  Term from;    // the module that asks, or [] for #module:name, which sees only what is exported
+  Term module;  // with `name`, [] for #_
+  Term name;
+};
+
 struct Pattern {
   enum class Shape : std::uint8_t {
     kAll,           // every part matches the same value; `_` has none
@@ -33,7 +39,7 @@ struct Pattern {
   std::vector<const Pattern*> parts;
   Term constant = Term::none();
   ast::VariableId variable = ast::kWildcard;
-  ast::RecordName record{};
+  NativeRecordName record{};
   const ast::Expr* expr = nullptr;  // a key, or a segment's size unless that is fixed
 
   BitSegment segment;
@@ -84,8 +90,8 @@ class PatternMaker {
 // The tuple record that a name stands for, or null if it is a native record.
 const ast::RecordDeclaration* find_tuple_record(const ast::Module& module, ast::RecordName name);
 
-// With the owner filled in. Both are [] for #_.
-ast::RecordName native_record_name(const ast::Module& module, ast::RecordName name);
+// A native record as its builtins take it: see rt/builtins/native_record.cpp.
+NativeRecordName native_record_name(const ast::Module& module, ast::RecordName name);
 
 // The size in units of a segment for which none is written.
 inline std::int64_t default_size(BitSegment segment) {

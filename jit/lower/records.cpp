@@ -69,8 +69,8 @@ Instr* Lowering::update_tuple_record(const ast::Record& record, const ast::Recor
 }
 
 Instr* Lowering::native_record(const ast::Record& record) {
-  const ast::RecordName name = native_record_name(tree(), record.record);
-  Values arguments = {constant(tree().name), constant(name.module), constant(name.name)};
+  const NativeRecordName name = native_record_name(tree(), record.record);
+  Values arguments = {constant(name.from), constant(name.module), constant(name.name)};
   if (record.base != nullptr) arguments.push_back(value(*record.base));
   const std::size_t first_field = arguments.size();
   for (const ast::FieldValue& field : record.fields) {
@@ -82,7 +82,7 @@ Instr* Lowering::native_record(const ast::Record& record) {
   // The module's own record is made in place, if its fields are all there.
   const auto& declared = family_.source.module.native_records;
   const auto own = std::ranges::find(declared, name.name, &NativeRecordDeclaration::name);
-  if (name.module == tree().name && own != declared.end()) {
+  if (name.module == name.from && own != declared.end()) {
     Values fields = {constant(own->definition)};
     for (const Term initial : own->defaults) fields.push_back(constant(initial));
     bool are_known = true;
@@ -105,9 +105,9 @@ Instr* Lowering::record_field(const ast::RecordField& access) {
     require_record(subject, *declaration, error_block("badrecord"_atom, subject));
     return builder_.emit(Op::kElement, {subject}, element_index(*declaration, access.field));
   }
-  const ast::RecordName name = native_record_name(tree(), access.record);
+  const NativeRecordName name = native_record_name(tree(), access.record);
   at(access.location);
-  return internal("record_get"_atom, {constant(tree().name), constant(name.module), constant(name.name),
+  return internal("record_get"_atom, {constant(name.from), constant(name.module), constant(name.name),
                                       subject, constant(access.field)});
 }
 
@@ -134,8 +134,8 @@ Instr* Lowering::is_record(ast::Exprs arguments) {
     arrive(constant(boolean(false)), destination);
     return join(destination);
   }
-  const ast::RecordName full = native_record_name(tree(), {Term::none(), name});
-  return query("record_matches"_atom, {constant(tree().name), constant(full.module), constant(name), subject,
+  const NativeRecordName full = native_record_name(tree(), {Term::none(), name});
+  return query("record_matches"_atom, {constant(full.from), constant(full.module), constant(name), subject,
                                        constant(boolean(false))});
 }
 

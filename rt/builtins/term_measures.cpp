@@ -20,11 +20,15 @@ Term phash2_in_default_range(Caller& caller, Term term) {
 
 Term flat_size(Caller& /*caller*/, Term term) { return size_term(flat_size_words(term)); }
 
+// Whether they are one object, which erts_debug:size/1 needs to know.
+Term same(Caller& /*caller*/, Term left, Term right) { return boolean(left == right); }
+
 constexpr Builtin kRows[] = {
     builtin<"erlang", "phash", hash_in_range<phash, 1>>(kPure, Type::kSmall),
     builtin<"erlang", "phash2", hash_in_range<phash2, 0>>(kPure, Type::kSmall),
     builtin<"erlang", "phash2", phash2_in_default_range>(kPure, Type::kSmall),
     builtin<"erts_debug", "flat_size", flat_size>(kPure, Type::kSmall),
+    builtin<"erts_debug", "same", same>(kReads, Type::kBoolean),
 };
 
 }  // namespace

@@ -26,6 +26,8 @@ struct Point {
   const Function* function = nullptr;
   Term file = Term::nil();
   std::uint32_t line = 0;
+  // A builtin that fails here gets no frame of its own.
+  bool hides_builtin = false;
   // If set, the frame stands for that point's in a trace.
   const Point* traced_as = nullptr;
 };

@@ -74,7 +74,10 @@ Term capture_exception(Process& process) {
       exception.kind, exception.reason,    Term::nil(),
       Term::nil(),    exception.arguments, exception.location_items};
   std::size_t room = process.runtime.builtin_state().stack_trace_depth;
-  if (exception.blames_builtin && exception.builtin != nullptr && room != 0) {
+  bool shows_builtin = exception.blames_builtin && exception.builtin != nullptr && room != 0;
+  for_each_traced_point(process.stack, 1,
+                        [&](const Point& top) { shows_builtin = shows_builtin && !top.hides_builtin; });
+  if (shows_builtin) {
     fields[kCallee] = Term::from_pointer(exception.builtin);
     if (exception.arguments.is_none()) {
       fields[kArguments] =

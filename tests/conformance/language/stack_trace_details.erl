@@ -13,6 +13,9 @@ main(_) ->
     t(record_field, fun() -> top(1, fun() -> field(?MODULE:id(a)) end) end),
     t(bad_module, fun() -> top(1, fun() -> (?MODULE:id(1)):f(a) end) end),
     t(too_many_arguments, fun() -> apply(lists, ?MODULE:id(seq), lists:seq(1, 256)) end),
+    t(division, fun() -> top(1, fun() -> divide(?MODULE:id(0)) end) end),
+    t(float_product, fun() -> top(1, fun() -> double(?MODULE:id(a)) end) end),
+    t(applied_division, fun() -> top(1, fun() -> apply(erlang, ?MODULE:id('/'), [1, 0]) end) end),
     t(maps_get, fun() -> top(1, fun() -> maps:get(a, ?MODULE:id(#{})) end) end),
     t(maps_size, fun() -> top(1, fun() -> maps:size(?MODULE:id(a)) end) end),
     t(io_format, fun() -> explain(fun() -> io:format(?MODULE:id("~p"), []) end) end),
@@ -52,6 +55,10 @@ update(Pair) ->
 field(Pair) ->
     Pair
         #pair.left.
+
+divide(X) -> 1 / X.
+
+double(X) -> X * 2.0.
 
 current() ->
     [{current_function, Function}, {current_stacktrace, [{_, Name, _, Where} | _]}] =
