@@ -5,6 +5,7 @@
 // those all fail, the rows after the run are tried. So every row is compiled exactly once, and the
 // code is linear in the source, which a full decision tree's is not.
 #include <algorithm>
+#include <ranges>
 
 #include "jit/lower/lowering.h"
 #include "rt/term/compare.h"
@@ -41,7 +42,7 @@ struct Row {
   }
 
   void add_parts(const Pattern& pattern, Instr* subject) {
-    for (auto part = pattern.parts.rbegin(); part != pattern.parts.rend(); ++part) add({subject, *part});
+    for (const Pattern* part : std::views::reverse(pattern.parts)) add({subject, part});
   }
 };
 

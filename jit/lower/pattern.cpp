@@ -1,6 +1,7 @@
 #include "jit/lower/pattern.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "jit/lower/free_variables.h"
 #include "jit/syntax/queries.h"
@@ -119,8 +120,8 @@ const Pattern* PatternMaker::cons(const Pattern* head, const Pattern* tail) {
 // `tail` follows a list that is proper. An improper list has its own.
 const Pattern* PatternMaker::with_prefix(const ast::Expr& list, const Pattern* tail) {
   if (const auto* string = list.try_as<ast::String>()) {
-    for (auto character = string->characters.rbegin(); character != string->characters.rend(); ++character) {
-      tail = cons(constant(Term::small(*character)), tail);
+    for (const char32_t character : std::views::reverse(string->characters)) {
+      tail = cons(constant(Term::small(character)), tail);
     }
     return tail;
   }
@@ -129,8 +130,8 @@ const Pattern* PatternMaker::with_prefix(const ast::Expr& list, const Pattern* t
     const bool continues = cells.tail->kind == ExprKind::kList || cells.tail->kind == ExprKind::kString;
     tail = continues ? with_prefix(*cells.tail, tail) : make(*cells.tail);
   }
-  for (auto element = cells.elements.rbegin(); element != cells.elements.rend(); ++element) {
-    tail = cons(make(**element), tail);
+  for (const ast::Expr* element : std::views::reverse(cells.elements)) {
+    tail = cons(make(*element), tail);
   }
   return tail;
 }
@@ -197,9 +198,8 @@ const Pattern* PatternMaker::bits(const ast::Binary& binary, const Pattern* end,
     if (const Term bytes = is_skipped ? Term::none() : encode_text(heap_, source); !bytes.is_none()) {
       next = text(bytes, next);
     } else if (const auto* string = source.value->try_as<ast::String>()) {
-      for (auto character = string->characters.rbegin(); character != string->characters.rend();
-           ++character) {
-        next = segment(source, is_skipped ? anything() : constant(Term::small(*character)), next, earlier,
+      for (const char32_t character : std::views::reverse(string->characters)) {
+        next = segment(source, is_skipped ? anything() : constant(Term::small(character)), next, earlier,
                        values);
       }
     } else {

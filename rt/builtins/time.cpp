@@ -79,8 +79,8 @@ Term now(Process& process) {
 
 // Read once, so that it is the same from call to call.
 Term time_offset(Caller& caller) {
-  static const std::int64_t kOffset = nanoseconds_now<system_clock>() - nanoseconds_now<steady_clock>();
-  return make_integer(caller.heap, kOffset);
+  static const std::int64_t offset = nanoseconds_now<system_clock>() - nanoseconds_now<steady_clock>();
+  return make_integer(caller.heap, offset);
 }
 
 Term time_offset_in_unit(Caller& caller, Term unit) {
