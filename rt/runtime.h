@@ -1,15 +1,25 @@
-// One Erlang system: its code, its processes and what they share.
+// One Erlang system: its code, its processes and what they share. A host may have several.
 #pragma once
 
 #include <atomic>
 #include <string>
 
 #include "rt/code/code_table.h"
-#include "rt/process/executor.h"
+#include "rt/executor/executor.h"
+#include "rt/executor/signals.h"
+#include "rt/process/process_table.h"
 
 namespace clause {
 
 struct RuntimeOptions {
+  static constexpr std::size_t kUnlimited = ~std::size_t{0};
+  static constexpr std::size_t kMaxSchedulers = 1024;
+
+  // One for each processor that the program may use, if 0.
+  std::size_t schedulers = 0;
+  std::size_t max_processes = std::size_t{1} << 21;
+  // The most live data that one process may hold, and the most unread messages.
+  std::size_t max_heap_bytes = kUnlimited;
   // Suspend and collect at every safepoint, and poison what was collected.
   bool stress = false;
   // FILE, and what follows it on the command line.
@@ -19,14 +29,32 @@ struct RuntimeOptions {
 
 class Runtime {
  public:
-  explicit Runtime(const RuntimeOptions& options) : options_(options) {}
+  explicit Runtime(const RuntimeOptions& options)
+      : options_(options),
+        processes_(*this, options.max_processes),
+        executor_(*this, options.schedulers != 0
+                             ? options.schedulers
+                             : std::min(usable_processors(), RuntimeOptions::kMaxSchedulers)) {}
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  ~Runtime() { executor_.release_processes(); }
 
   const RuntimeOptions& options() const { return options_; }
   CodeTable& code() { return code_; }
+  ProcessTable& processes() { return processes_; }
   Executor& executor() { return executor_; }
+  Signals& signals() { return signals_; }
 
-  // Counts from 1, for references and unique integers.
-  Word next_number() { return ++last_number_; }
+  // The first of `count` numbers that nobody else gets. They count from 1.
+  Word take_numbers(Word count) { return next_number_.fetch_add(count); }
+
+  // The table of persistent_term: its keys and values are literals.
+  struct PersistentTerms {
+    std::mutex mutex;
+    Heap heap;
+    Dictionary table;
+  };
+  PersistentTerms& persistent_terms() { return persistent_terms_; }
 
   // What builtins remember from one call to the next.
   struct BuiltinState {
@@ -39,21 +67,15 @@ class Runtime {
   };
   BuiltinState& builtin_state() { return builtin_state_; }
 
-  // The table of persistent_term: its keys and values are literals.
-  struct PersistentTerms {
-    std::mutex mutex;
-    Heap heap;
-    Dictionary table;
-  };
-  PersistentTerms& persistent_terms() { return persistent_terms_; }
-
  private:
   RuntimeOptions options_;
   CodeTable code_;
-  Executor executor_{*this};
-  std::atomic<Word> last_number_ = 0;
-  BuiltinState builtin_state_;
+  ProcessTable processes_;
+  Executor executor_;
+  Signals signals_{*this};
+  std::atomic<Word> next_number_ = 1;
   PersistentTerms persistent_terms_;
+  BuiltinState builtin_state_;
 };
 
 }  // namespace clause

@@ -84,10 +84,11 @@ llvm::Value* Emitter::call_builtin(const Instr& instr) {
   }
   llvm::SmallVector<llvm::Type*> types;
   for (const Value* argument : arguments) types.push_back(argument->getType());
+  const std::string symbol =
+      instr.builtin->symbol != nullptr ? instr.builtin->symbol : "builtin " + ir::print(instr.builtin->name);
   store_state();
-  Value* const result = builder_.CreateCall(
-      import("builtin " + ir::print(instr.builtin->name), instr.builtin->direct(), word_type_, types),
-      arguments);
+  Value* const result =
+      builder_.CreateCall(import(symbol, instr.builtin->direct(), word_type_, types), arguments);
   load_state();
   return result;
 }

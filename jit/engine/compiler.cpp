@@ -8,7 +8,7 @@
 #include "jit/ir/verifier.h"
 #include "jit/passes/pipeline.h"
 #include "rt/abi/abi.h"
-#include "rt/process/report.h"
+#include "rt/executor/report.h"
 
 namespace clause::engine {
 namespace {

@@ -1,6 +1,6 @@
 #include "jit/engine/engine.h"
 
-#include "rt/process/report.h"
+#include "rt/executor/report.h"
 
 namespace clause::engine {
 

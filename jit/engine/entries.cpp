@@ -5,7 +5,7 @@
 #include "jit/engine/compiler.h"
 #include "jit/engine/source_module.h"
 #include "rt/abi/abi.h"
-#include "rt/process/process.h"
+#include "rt/runtime.h"
 
 namespace clause::engine {
 namespace {
@@ -44,6 +44,7 @@ Term run_baseline(Process& process, const ir::Procedure& procedure, std::int64_t
 }  // namespace
 
 Term enter_first_time(Process& process, Function& function) {
+  process.runtime.executor().before_long_pause(process);
   module_of(function).compiler().make_callable(static_cast<ir::Procedure&>(function));
   return process.tail_call(function);
 }

@@ -2,6 +2,30 @@
 #include "jit/lower/lowering.h"
 
 namespace clause::lower {
+namespace {
+
+void add_bound_values(const Scope& scope, const Pattern& pattern, Values& values) {
+  Instr* const value = pattern.shape == Pattern::Shape::kVariable ? scope.find(pattern.variable) : nullptr;
+  if (value != nullptr && !value->is_constant() && std::ranges::find(values, value) == values.end())
+    values.push_back(value);
+  for (const Pattern* part : pattern.parts) add_bound_values(scope, *part, values);
+}
+
+// The values that a message must hold to match any clause. If one is a new reference, the older
+// messages need no look.
+Values values_in_every_match(const Scope& scope, std::span<const Alternative> clauses) {
+  Values common;
+  for (const Alternative& clause : clauses) {
+    Values own;
+    add_bound_values(scope, *clause.patterns[0], own);
+    const auto is_missing = [&](Instr* value) { return std::ranges::find(own, value) == own.end(); };
+    if (&clause == clauses.data()) common = own;
+    common.erase(std::remove_if(common.begin(), common.end(), is_missing), common.end());
+  }
+  return common;
+}
+
+}  // namespace
 
 std::vector<Alternative> Lowering::alternatives(ast::Clauses clauses) {
   std::vector<Alternative> all;
@@ -91,25 +115,38 @@ void Lowering::maybe_expression(const ast::Maybe& expr, Destination& destination
 // The loop carries no values: the mailbox knows how far it has got.
 void Lowering::receive_expression(const ast::Receive& expr, Destination& destination) {
   Instr* const timeout = expr.timeout == nullptr ? constant("infinity"_atom) : value(*expr.timeout);
+  const auto step = [&](Term name, Instr* argument) {
+    at(expr.location);
+    internal("receive"_atom, {constant(name), argument});
+  };
+  const std::vector<Alternative> clauses = alternatives(expr.clauses);
+  for (Instr* required : values_in_every_match(scope_, clauses)) {
+    Block* const next = new_block();
+    builder_.require(builder_.is(Type::kReference, required), next);
+    step("skip_older"_atom, required);
+    builder_.jump(next);
+    builder_.switch_to(next);
+  }
+
   Block* const look = new_block();
   Block* const no_message = new_block();
   builder_.jump(look);
   builder_.switch_to(look);
 
   if (expr.clauses.empty()) {
+    step("ignore"_atom, constant(Term::nil()));
     builder_.jump(no_message);
   } else {
     Block* const no_match = new_block();
-    Instr* const message = query("peek_message"_atom, {}, no_message);
+    Instr* const message =
+        query("peek_message"_atom, {constant("peek"_atom), constant(Term::nil())}, no_message);
     const auto take = [&](std::size_t index) {
-      at(expr.location);
-      internal("take_message"_atom, {});
+      step("take"_atom, constant(Term::nil()));
       deliver(expr.clauses[index].body, destination);
     };
-    match(*this, {message}, alternatives(expr.clauses), Variables::kCompared, take, no_match);
+    match(*this, {message}, clauses, Variables::kCompared, take, no_match);
     builder_.switch_to(no_match);
-    at(expr.location);
-    internal("skip_message"_atom, {});
+    step("skip"_atom, constant(Term::nil()));
     builder_.jump(look);
   }
 

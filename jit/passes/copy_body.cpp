@@ -42,8 +42,13 @@ class Copier {
   }
 
   void from_point(const ResumePoint& point) {
-    current_ = graph_.new_block();
-    for (const Instr* value : point.values) values_[value->id] = graph_.add_parameter(current_);
+    Block* const entry = current_ = graph_.new_block();
+    for (const Instr* value : point.values) values_[value->id] = graph_.add_parameter(entry);
+    start_ = point.instr;
+    after_start_ = graph_.new_block();
+    jump(after_start_, graph_.add_parameter(entry));
+
+    current_ = after_start_;
     values_[point.instr->id] = graph_.add_parameter(current_);
     checkpoint(frame_of(point), point);
     const std::span<Instr* const> body = point.block->body;
@@ -136,23 +141,30 @@ class Copier {
 
   void copy_instructions(const Block& original, std::span<Instr* const> instructions) {
     Instr* last = nullptr;
-    for (const Instr* instr : instructions) last = copy_instruction(*instr);
+    for (const Instr* instr : instructions) {
+      last = copy_instruction(*instr);
+      // A point within a `receive` is reached again, and must have only one copy of what follows it.
+      if (instr == start_) {
+        jump(after_start_, last);
+        return;
+      }
+    }
     if (site_.continuation != nullptr && last->op == Op::kReturn) {
       current_->body.pop_back();
-      return_to_caller(last->operands[0]);
+      jump(site_.continuation, last->operands[0]);
     } else if (site_.continuation != nullptr && last->op == Op::kTailCall) {
       last->op = Op::kCall;
       last->unwinds = true;
       last->state = site_.caller_frame;
-      return_to_caller(last);
+      jump(site_.continuation, last);
     } else {
       copy_edges(original);
     }
   }
 
-  void return_to_caller(Instr* result) {
+  void jump(Block* target, Instr* argument) {
     emit(Op::kJump);
-    current_->edges.push_back({site_.continuation, {result}});
+    current_->edges.push_back({target, {argument}});
   }
 
   void copy_edges(const Block& original) {
@@ -178,6 +190,9 @@ class Copier {
   std::vector<Instr*> values_;  // by the original's id
   std::vector<Block*> blocks_;
   Block* current_ = nullptr;
+  // When copying from a point: its instruction, and the block that takes that one's result.
+  const Instr* start_ = nullptr;
+  Block* after_start_ = nullptr;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "rt/abi/abi.h"
 
 #include "rt/code/code_table.h"
-#include "rt/process/slice.h"
+#include "rt/executor/slice.h"
 #include "rt/term/compare.h"
 
 namespace clause {

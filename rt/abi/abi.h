@@ -48,6 +48,11 @@ Term CLAUSE_return_v1(Process* process, Term value);
 // It keeps the caller's registers, so the fast side need not save them.
 [[clang::preserve_most]] void CLAUSE_make_room_v1(Process* process, std::size_t words);
 
+// One step of a `receive`, named by an atom: see rt/builtins/receive.cpp.
+Term CLAUSE_receive_v1(Process& process, Term step, Term argument);
+// Waits for a message. True: look for messages again. False: the time is up.
+Term CLAUSE_wait_frame_v1(Process& process, Term timeout);
+
 // For operands that the inline code cannot decide.
 bool CLAUSE_exactly_equal_v1(Term left, Term right);
 bool CLAUSE_loosely_equal_v1(Term left, Term right);

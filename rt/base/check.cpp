@@ -9,7 +9,10 @@ namespace clause {
 void runtime_failure(std::string_view message) {
   // Memory may have run out, so nothing here allocates.
   std::fflush(stdout);
-  std::fprintf(stderr, "clause: %.*s\n", static_cast<int>(message.size()), message.data());
+  flockfile(stderr);  // the first thread to fail is the only one to report
+  std::fprintf(stderr, "clause: %.*s", static_cast<int>(message.size()), message.data());
+  if (Activity::current != nullptr) Activity::current->describe(stderr);
+  std::fputc('\n', stderr);
   std::_Exit(kRuntimeFailureStatus);
 }
 

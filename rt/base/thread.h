@@ -8,6 +8,9 @@
 
 namespace clause {
 
+// Those that this program may run on.
+std::size_t usable_processors();
+
 class Thread {
  public:
   explicit Thread(std::function<void()> body);

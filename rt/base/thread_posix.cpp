@@ -1,3 +1,5 @@
+#include <sched.h>
+
 #include "rt/base/check.h"
 #include "rt/base/thread.h"
 
@@ -12,6 +14,12 @@ void* run(void* body) {
 }
 
 }  // namespace
+
+std::size_t usable_processors() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<std::size_t>(CPU_COUNT(&allowed))
+                                                             : 1;
+}
 
 Thread::Thread(std::function<void()> body) : body_(std::move(body)) {
   pthread_attr_t attributes;

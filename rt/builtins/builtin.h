@@ -47,6 +47,14 @@ struct Builtin {
   // The same call, with the arguments in memory.
   Term (*apply)(Caller&, std::span<const Term>);
 
+  // What generated code knows it as, if it has a name of its own in the ABI.
+  const char* symbol = nullptr;
+
+  constexpr Builtin named(const char* abi_name) const {
+    Builtin row = *this;
+    row.symbol = abi_name;
+    return row;
+  }
   bool is_internal() const { return name.module == kInternalModule; }
 };
 

@@ -9,7 +9,8 @@ namespace {
 bool is_arity(Term term) { return term.is_small() && term.as_small() >= 0 && term.as_small() <= kMaxArity; }
 
 Export& export_of(Process& process, Term module, Term function, std::size_t arity) {
-  return process.runtime.code().export_of({module, function, static_cast<std::uint32_t>(arity)});
+  return static_cast<Export&>(
+      export_function(process, {module, function, static_cast<std::uint32_t>(arity)}));
 }
 
 void spread_arguments(Process& process, Term list) {

@@ -6,10 +6,10 @@
 #include <ctime>
 
 #include "rt/builtins/builtin.h"
+#include "rt/executor/mail.h"
 #include "rt/process/exception.h"
 #include "rt/runtime.h"
 #include "rt/term/construct.h"
-#include "rt/term/copy.h"
 #include "rt/term/text.h"
 
 namespace clause {
@@ -18,9 +18,12 @@ namespace {
 // Each has a space on both sides of every name.
 constexpr std::string_view kMissingProcessItems =
     " async_dist backtrace binary catchlevel current_location dictionary error_handler fullsweep_after "
-    "garbage_collection garbage_collection_info initial_call label last_calls links max_heap_size "
+    "garbage_collection garbage_collection_info initial_call label last_calls max_heap_size "
     "message_queue_data min_bin_vheap_size min_heap_size monitored_by monitors parent priority "
-    "priority_messages sequential_trace_token status suspending trace trap_exit ";
+    "priority_messages sequential_trace_token status suspending trace ";
+constexpr std::string_view kMissingProcessFlags =
+    " async_dist error_handler fullsweep_after max_heap_size message_queue_data min_bin_vheap_size "
+    "min_heap_size priority save_calls sensitive ";
 constexpr std::string_view kMissingSystemItems =
     " alloc_util_allocators allocated_areas allocator allocator_sizes async_dist build_type c_compiler_used "
     "check_io compat_rel cpu_quota cpu_topology creation debug_compiled delayed_node_table_gc "
@@ -31,7 +34,7 @@ constexpr std::string_view kMissingSystemItems =
     "logical_processors_online max_heap_size message_queue_data min_bin_vheap_size min_heap_size "
     "modified_timing_level multi_scheduling multi_scheduling_blockers nif_version "
     "normal_multi_scheduling_blockers os_monotonic_time_source os_system_time_source os_version "
-    "outstanding_system_requests_limit port_count port_limit port_parallelism process_count process_limit "
+    "outstanding_system_requests_limit port_count port_limit port_parallelism "
     "procs scheduler_bind_type scheduler_bindings smp_support start_time system_architecture system_logger "
     "system_version thread_pool_size threads time_correction time_offset time_warp_mode tolerant_timeofday "
     "trace_control_word update_cpu_info version ";
@@ -61,60 +64,83 @@ Term current_function(Heap& heap, Process& subject) {
   return trace.is_nil() ? "undefined"_atom : tuple_from(heap, trace.head().as_tuple().first(3));
 }
 
-Term messages(Heap& heap, Process& subject) {
-  ListBuilder list(heap);
-  for (const Term message : subject.mailbox.messages()) list.push(copy_term(message, heap));
-  return list.finish();
+Term messages(Process& subject) {
+  admit_all_messages(subject);
+  return list_from(subject.heap, subject.mailbox.messages());
 }
 
-// None if there is no such item.
-Term process_item(Heap& heap, Process& subject, Term item) {
-  if (item == "stack_size"_atom) return count(subject.stack.size_words());
-  if (item == "heap_size"_atom || item == "total_heap_size"_atom) return count(subject.heap.size_words());
-  if (item == "memory"_atom) {
-    return count(sizeof(Process) + (subject.heap.size_words() + subject.stack.size_words()) * sizeof(Word));
+Term message_queue_len(Process& subject) {
+  admit_all_messages(subject);
+  return count(subject.mailbox.messages().size());
+}
+
+Term registered_name(Process& subject) {
+  const Hold hold(subject.slot.lock);
+  return subject.slot.name.is_none() ? Term::nil() : subject.slot.name;
+}
+
+Term trap_exit(Process& subject) {
+  const Hold hold(subject.slot.lock);
+  return boolean(subject.slot.traps_exits);
+}
+
+Term heap_size(Process& subject) { return count(subject.heap.size_words()); }
+
+struct ProcessItem {
+  Term name;
+  Term (*read)(Process& subject);  // onto the subject's heap
+};
+
+constexpr ProcessItem kProcessItems[] = {
+    {"current_function"_atom, [](Process& subject) { return current_function(subject.heap, subject); }},
+    {"current_stacktrace"_atom, [](Process& subject) { return current_stack_trace(subject.heap, subject); }},
+    {"dictionary"_atom, [](Process& subject) { return subject.dictionary.to_list(subject.heap); }},
+    {"group_leader"_atom, [](Process& subject) { return subject.slot.group_leader.load(); }},
+    {"heap_size"_atom, heap_size},
+    {"links"_atom,
+     [](Process& subject) {
+       return list_from(subject.heap, subject.runtime.signals().links_of(subject.pid));
+     }},
+    {"memory"_atom,
+     [](Process& subject) {
+       return count(sizeof(ProcessSlot) +
+                    (subject.heap.size_words() + subject.stack.size_words()) * sizeof(Word));
+     }},
+    {"message_queue_len"_atom, message_queue_len},
+    {"messages"_atom, messages},
+    {"reductions"_atom,
+     [](Process& subject) {
+       return Term::small(subject.granted_reductions - subject.budget.left - subject.budget.withheld);
+     }},
+    {"registered_name"_atom, registered_name},
+    {"stack_size"_atom, [](Process& subject) { return count(subject.stack.size_words()); }},
+    {"total_heap_size"_atom, heap_size},
+    {"trap_exit"_atom, trap_exit},
+};
+
+Term read_items(Process& subject, std::span<const ProcessItem> items, bool as_list) {
+  ListBuilder answers(subject.heap);
+  for (const ProcessItem& item : items) {
+    const Term value = item.read(subject);
+    if (!as_list && item.name == "registered_name"_atom && value.is_nil()) return value;
+    answers.push(tuple_of(subject.heap, item.name, value));
   }
-  if (item == "message_queue_len"_atom) return count(subject.mailbox.messages().size());
-  if (item == "messages"_atom) return messages(heap, subject);
-  if (item == "reductions"_atom) return count(subject.spent_reductions);
-  if (item == "group_leader"_atom) return subject.group_leader;
-  if (item == "dictionary"_atom) return copy_term(subject.dictionary.to_list(subject.heap), heap);
-  if (item == "current_stacktrace"_atom) return current_stack_trace(heap, subject);
-  if (item == "current_function"_atom) return current_function(heap, subject);
-  if (item == "registered_name"_atom)
-    return subject.registered_name.is_none() ? Term::nil() : subject.registered_name;
-  return Term::none();
+  return as_list ? answers.finish() : answers.finish().head();
 }
 
-Term tagged_process_item(Process& process, Process& subject, Term item) {
-  const Term value = process_item(process.heap, subject, item);
-  return value.is_none() ? refuse(process, item, kMissingProcessItems, "process_info"_atom, 2)
-                         : tuple_of(process.heap, item, value);
-}
-
-// A process's frames can only be read once they are saved, so the answer comes from a frame that
-// is resumed first.
-Term resume_process_info(Process& process, Point& /*point*/, const Term* values, Term /*result*/) {
-  Process* const subject = process.runtime.executor().find(values[0]);
-  Term items = values[1];
-  if (subject == nullptr) return "undefined"_atom;
-  if (items == "registered_name"_atom && subject->registered_name.is_none()) return Term::nil();
-  if (!list_length(items)) return tagged_process_item(process, *subject, items);
-  ListBuilder answers(process.heap);
-  for (; items.is_cons(); items = items.tail()) {
-    const Term answer = tagged_process_item(process, *subject, items.head());
-    if (answer.is_none()) return answer;
-    answers.push(answer);
-  }
-  return answers.finish();
-}
-
-constinit Point process_info_point{.resume = resume_process_info, .frame_size = 2};
-
-Term process_info(Process& process, Term pid, Term items) {
+Term process_info(Process& process, Term pid, Term names) {
   if (!pid.is_pid()) return process.badarg();
-  process.stack.save(process_info_point, [=](std::size_t i) { return i == 0 ? pid : items; });
-  return process.suspend(Unwinding::kPausing);
+  const bool as_list = list_length(names).has_value();
+  std::vector<ProcessItem> items;
+  for (Term rest = as_list ? names : list_of(process.heap, names); rest.is_cons(); rest = rest.tail()) {
+    const auto* const item = std::ranges::find(kProcessItems, rest.head(), &ProcessItem::name);
+    if (item == std::end(kProcessItems))
+      return refuse(process, rest.head(), kMissingProcessItems, "process_info"_atom, 2);
+    items.push_back(*item);
+  }
+  // Frames can only be read once they are saved, but every proc_lib process asks for its own name.
+  if (pid == process.pid && names == "registered_name"_atom) return read_items(process, items, false);
+  return inspect_process(process, pid, [=](Process& subject) { return read_items(subject, items, as_list); });
 }
 
 Term system_info(Process& process, Term item) {
@@ -131,10 +157,19 @@ Term system_info(Process& process, Term item) {
   if (item == "atom_count"_atom) return count(atom_count());
   if (item == "atom_limit"_atom) return Term::small(kMaxAtoms);
   if (item == "backtrace_depth"_atom) return count(process.runtime.builtin_state().stack_trace_depth);
-  // The executor has one worker.
-  if (item == "schedulers"_atom || item == "schedulers_online"_atom || item == "scheduler_id"_atom)
-    return count(1);
+  if (item == "schedulers"_atom || item == "schedulers_online"_atom)
+    return count(process.runtime.executor().worker_count());
+  if (item == "scheduler_id"_atom) return count(1 + process.worker->index);
+  if (item == "process_count"_atom) return count(process.runtime.processes().count());
+  if (item == "process_limit"_atom) return count(process.runtime.processes().limit());
   return refuse(process, item, kMissingSystemItems, "system_info"_atom, 1);
+}
+
+Term process_flag(Process& process, Term flag, Term value) {
+  if (flag != "trap_exit"_atom) return refuse(process, flag, kMissingProcessFlags, "process_flag"_atom, 2);
+  if (!is_boolean(value)) return process.badarg();
+  const Hold hold(process.slot.lock);
+  return boolean(std::exchange(process.slot.traps_exits, value == boolean(true)));
 }
 
 Term system_flag(Process& process, Term flag, Term value) {
@@ -164,6 +199,7 @@ Term statistics(Process& process, Term item) {
 
 constexpr Builtin kRows[] = {
     builtin<"erlang", "process_info", process_info>(kImpure),
+    builtin<"erlang", "process_flag", process_flag>(kImpure),
     builtin<"erlang", "system_info", system_info>(kReads),
     builtin<"erlang", "system_flag", system_flag>(kImpure),
     builtin<"erlang", "statistics", statistics>(kImpure, Type::kTuple),

@@ -5,7 +5,8 @@
 #include <cstdlib>
 
 #include "rt/builtins/builtin.h"
-#include "rt/process/report.h"
+#include "rt/executor/mail.h"
+#include "rt/executor/report.h"
 #include "rt/runtime.h"
 #include "rt/term/bits.h"
 #include "rt/term/construct.h"
@@ -24,10 +25,10 @@ Term node_of(Caller& caller, Term term) {
   return term.is_pid() || term.is_port() || term.is_reference() ? kLocalNode : caller.badarg();
 }
 
-Term make_ref(Process& process) { return make_reference(process.heap, process.runtime.next_number()); }
+Term make_ref(Process& process) { return make_reference(process.heap, new_reference_number(process)); }
 
 Term unique_integer(Process& process) {
-  return Term::small(static_cast<std::int64_t>(process.runtime.next_number()));
+  return Term::small(static_cast<std::int64_t>(process.runtime.take_numbers(1)));
 }
 
 // The numbers are positive and monotonic whether or not that is asked for.
@@ -47,7 +48,8 @@ Term halt_with_options(Process& process, Term status, Term options) {
   if (status == "abort"_atom) std::abort();
   if (slogan) write_error(*slogan + "\n");
   process.runtime.executor().stop(slogan ? 1 : static_cast<int>(status.as_small() & 0xFF));
-  return process.suspend(Unwinding::kExiting);
+  // Nothing ever lets it go on.
+  return process.suspend(Unwinding::kBlocking);
 }
 
 Term halt(Process& process, Term status) { return halt_with_options(process, status, Term::nil()); }

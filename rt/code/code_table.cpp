@@ -20,10 +20,17 @@ Term call_export(Process& process, Function& function) {
   auto& entry = static_cast<Export&>(function);
   const std::span<const Term> arguments(process.arguments, entry.name.arity);
   CodeTable& code = process.runtime.code();
-  const Module* module = entry.target == &entry ? code.load(entry.name.module) : nullptr;
+  const Module* module = entry.target == &entry ? find_or_load_module(process, entry.name.module) : nullptr;
+  const bool is_unpublished = module != nullptr && code.find_published(module->name) == nullptr;
   if (Function* target = entry.target; target != &entry) return process.tail_call(*target);
 
-  if (module != nullptr && code.claim_on_load(*module)) {
+  const CodeTable::OnLoad step =
+      is_unpublished ? code.claim_on_load(*module, process) : CodeTable::OnLoad::kUndefined;
+  if (step == CodeTable::OnLoad::kWait) {
+    process.save_call(entry, arguments);
+    return process.suspend(Unwinding::kYielding);
+  }
+  if (step == CodeTable::OnLoad::kRun) {
     process.save_call(*module->on_load, {});
     process.stack.save(after_on_load, [=](std::size_t) { return Term::from_pointer(module); });
     process.save_call(entry, arguments);
@@ -94,12 +101,15 @@ const Module* CodeTable::find_published(Term name) {
   return found != modules_.end() && found->second.state == State::kPublished ? found->second.module : nullptr;
 }
 
-bool CodeTable::claim_on_load(const Module& module) {
+CodeTable::OnLoad CodeTable::claim_on_load(const Module& module, Process& caller) {
   const std::scoped_lock lock(mutex_);
-  State& state = modules_.at(module.name).state;
-  if (state != State::kAwaitingOnLoad) return false;
-  state = State::kRunningOnLoad;
-  return true;
+  Entry& entry = modules_.at(module.name);
+  if (entry.state == State::kPublished) return OnLoad::kWait;
+  if (entry.state == State::kFailed || entry.loader == caller.pid) return OnLoad::kUndefined;
+  // A loader that was killed has left the job undone.
+  if (entry.loader.is_pid() && caller.runtime.signals().is_alive(entry.loader)) return OnLoad::kWait;
+  entry.loader = caller.pid;
+  return OnLoad::kRun;
 }
 
 void CodeTable::finish_on_load(const Module& module, bool succeeded) {

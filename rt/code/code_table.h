@@ -40,15 +40,18 @@ class CodeTable {
   // Null unless the module is published.
   const Module* find_published(Term name);
 
-  // True for the one caller that is to run the module's on_load function, and report how it went.
-  bool claim_on_load(const Module& module);
+  // What a caller of a module that was not published is to do: run its on_load function and report
+  // how that went, call again later, or raise undef.
+  enum class OnLoad : std::uint8_t { kRun, kWait, kUndefined };
+  OnLoad claim_on_load(const Module& module, Process& caller);
   void finish_on_load(const Module& module, bool succeeded);
 
  private:
-  enum class State : std::uint8_t { kAwaitingOnLoad, kRunningOnLoad, kPublished, kFailed };
+  enum class State : std::uint8_t { kAwaitingOnLoad, kPublished, kFailed };
   struct Entry {
     const Module* module;
     State state;
+    Term loader = Term::none();
   };
   struct BuiltinFunction;
 

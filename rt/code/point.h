@@ -30,6 +30,8 @@ struct Point {
   bool hides_builtin = false;
   // If set, the frame stands for that point's in a trace.
   const Point* traced_as = nullptr;
+
+  const Point& traced() const { return traced_as != nullptr ? *traced_as : *this; }
 };
 
 }  // namespace clause

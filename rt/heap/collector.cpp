@@ -13,13 +13,18 @@ namespace {
 // cache. It grows on to the second while much survives, which gives that data time to die.
 constexpr std::size_t kCachedNurseryWords = std::size_t{1} << 16;
 constexpr std::size_t kMaxNurseryWords = 4 * (kHugeBlockWords + 1) - 1;
-constexpr std::size_t kMinOldBlockWords = 128;
+constexpr std::size_t kSmallNurseryWords = 120;
+constexpr std::size_t kMinOldBlockWords = 31;
 constexpr Word kPoison = 0xDEAD'0000'0000'0000 | tag::kBoxed;
 
 }  // namespace
 
-Collector::Collector(Heap& heap, bool poisons)
-    : heap_(heap), poisons_(poisons), nursery_(heap.nursery_), has_overflow_(!heap.overflow_.empty()) {
+Collector::Collector(Heap& heap, bool poisons, std::size_t nursery_share_words)
+    : heap_(heap),
+      ample_nursery_words_(std::clamp(nursery_share_words, kSmallNurseryWords, kCachedNurseryWords)),
+      poisons_(poisons),
+      nursery_(heap.nursery_),
+      has_overflow_(!heap.overflow_.empty()) {
   const std::size_t allowed_words = 2 * (heap.words_after_full_collection_ + nursery_.size_words());
   is_full_ = heap.wants_full_collection_ || heap.old_.used_words + heap.old_.buffer_words > allowed_words;
   if (is_full_) {
@@ -141,11 +146,11 @@ void Collector::renew_nursery(std::size_t survived_words) {
   const std::size_t size = nursery_.size_words();
   const bool was_filled = has_overflow_ || heap_.limit_ == nursery_.end;
   std::size_t wanted = size;
-  if (was_filled && (size < kCachedNurseryWords || survived_words > size / 8)) {
-    wanted = size < kCachedNurseryWords ? std::min(4 * size, kCachedNurseryWords)
-                                        : std::min(2 * size, kMaxNurseryWords);
+  if (was_filled && (size < ample_nursery_words_ || survived_words > size / 8)) {
+    wanted = size < ample_nursery_words_ ? std::min(4 * size, ample_nursery_words_)
+                                         : std::min(2 * size, kMaxNurseryWords);
   } else if (was_filled && survived_words < size / 128) {
-    wanted = std::max(size / 2, kCachedNurseryWords);
+    wanted = std::max(size / 2, ample_nursery_words_);
   }
   if (wanted != size) {
     discard(nursery_);

@@ -14,7 +14,8 @@ namespace clause {
 
 class Collector {
  public:
-  Collector(Heap& heap, bool poisons);
+  // The nursery grows past `nursery_share_words` only if much survives.
+  Collector(Heap& heap, bool poisons, std::size_t nursery_share_words = ~std::size_t{0});
 
   // If not, roots that were visited by an earlier collection and have not changed may be left out.
   bool is_full() const { return is_full_; }
@@ -35,6 +36,7 @@ class Collector {
   void renew_nursery(std::size_t survived_words);
 
   Heap& heap_;
+  std::size_t ample_nursery_words_;
   bool poisons_;
   bool is_full_;
   MemoryBlock nursery_;

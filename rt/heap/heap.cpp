@@ -8,7 +8,7 @@
 namespace clause {
 namespace {
 
-constexpr std::size_t kFirstNurseryWords = 64;
+constexpr std::size_t kFirstNurseryWords = 31;
 constexpr std::size_t kMinYoungBufferWords = std::size_t{1} << 17;
 
 }  // namespace

@@ -52,6 +52,8 @@ class Heap {
 
   // Everything that the heap holds, live or not.
   std::size_t size_words() const;
+  // What collections have kept, with the buffers that it refers to.
+  std::size_t retained_words() const { return old_.used_words + old_.buffer_words; }
 
   // For generated code, which allocates inline.
   static constexpr std::size_t top_offset() { return offsetof(Heap, top_); }

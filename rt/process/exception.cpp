@@ -50,9 +50,9 @@ void for_each_traced_point(const SavedStack& stack, std::size_t room, Visit visi
   constexpr std::size_t kMaxFramesSearched = 1024;
   std::size_t searched = 0;
   const Point* last = nullptr;
-  stack.for_each_point([&](const Point& saved) {
+  stack.for_each_frame([&](const Point& saved, const Term* /*values*/) {
     if (room == 0) return false;
-    const Point& point = saved.traced_as != nullptr ? *saved.traced_as : saved;
+    const Point& point = saved.traced();
     if (point.function != nullptr && std::exchange(last, &point) != &point) {
       visit(point);
       --room;

@@ -1,8 +1,10 @@
-// A process's messages, and how far the current `receive` has looked through them.
+// The messages that are on a process's heap, and how far the current `receive` has looked through them.
+// Later ones are still in its inbox: see mail.h.
 #pragma once
 
-#include <boost/container/devector.hpp>
+#include <array>
 #include <span>
+#include <vector>
 
 #include "rt/term/term.h"
 
@@ -10,23 +12,38 @@ namespace clause {
 
 class Mailbox {
  public:
-  // `message` is on the owner's heap.
   void append(Term message) { messages_.push_back(message); }
 
   // The first message that the receive has not looked at, or none.
   Term peek() const { return cursor_ < messages_.size() ? messages_[cursor_] : Term::none(); }
   void skip() { ++cursor_; }
-  void take() {
-    messages_.erase(messages_.begin() + cursor_);
-    restart();
-  }
-  void restart() { cursor_ = 0; }
+  void take();
+  void restart() { cursor_ = first_; }
 
-  std::span<Term> messages() { return {messages_.data(), messages_.size()}; }
+  // No message that is here now can hold this new reference.
+  void note_new_reference(Word number) { marks_ = {Mark{number, messages_.size()}, marks_[0]}; }
+  // For a receive that only takes messages with this reference in them.
+  void skip_older_than(Word reference);
+
+  std::span<const Term> messages() const { return std::span(messages_).subspan(first_); }
+  // Those that a collection must visit. What an earlier one saw is old.
+  std::span<Term> take_roots(bool is_full_collection);
 
  private:
-  boost::container::devector<Term> messages_;
+  struct Mark {
+    Word reference = 0;
+    std::size_t position = 0;
+  };
+
+  // Moves the positions after `after` back by `count`, but not past it.
+  void shift_positions(std::size_t after, std::size_t count);
+
+  std::vector<Term> messages_;
+  // Positions in messages_.
+  std::size_t first_ = 0;  // those before it have been taken
   std::size_t cursor_ = 0;
+  std::size_t collected_ = 0;
+  std::array<Mark, 2> marks_;  // the newest references
 };
 
 }  // namespace clause

@@ -2,11 +2,15 @@
 
 #include <array>
 
+#include "rt/base/check.h"
 #include "rt/heap/collector.h"
 #include "rt/runtime.h"
 
 namespace clause {
 namespace {
+
+// What the nurseries of all processes may take together, unless much of what is in them survives.
+constexpr std::size_t kSharedNurseryWords = std::size_t{1} << 20;
 
 Term resume_call(Process& process, Point& point, const Term* values, Term /*result*/) {
   std::copy_n(values + 1, point.frame_size - 1, process.arguments);
@@ -30,19 +34,42 @@ void Process::save_call(Function& function, std::span<const Term> call_arguments
 }
 
 void Process::collect() {
-  Collector collector(heap, runtime.options().stress);
-  collector.visit(stack.take_roots(collector.is_full()));
-  collector.visit(resume_value);
-  collector.visit(dictionary.root());
-  collector.visit(mailbox.messages());
-  collector.finish();
-  ++collection_count;
+  const RuntimeOptions& options = runtime.options();
+  const auto live_words = [this] { return heap.retained_words() + stack.size_words(); };
+  for (bool is_enough = false; !is_enough;) {
+    Collector collector(heap, options.stress, kSharedNurseryWords / runtime.processes().count());
+    collector.visit(stack.take_roots(collector.is_full()));
+    collector.visit(resume_value);
+    collector.visit(dictionary.root());
+    collector.visit(mailbox.take_roots(collector.is_full()));
+    collector.finish();
+    ++collection_count;
+
+    // Only a full collection shows that it is not garbage that passes the limit.
+    is_enough = live_words() <= options.max_heap_bytes / sizeof(Word);
+    if (!is_enough && collector.is_full()) runtime_failure("the live data is over --max-heap");
+    if (!is_enough) heap.request_full_collection();
+  }
 }
 
-const Module* find_or_load_module(Process& process, Term name) { return process.runtime.code().load(name); }
+const Function* Process::current_function() const {
+  const Function* found = nullptr;
+  stack.for_each_frame([&](const Point& point, const Term* values) {
+    found = point.resume == resume_call ? values[0].as_pointer<Function>() : point.traced().function;
+    return found == nullptr;
+  });
+  return found != nullptr ? found : callee;
+}
+
+const Module* find_or_load_module(Process& process, Term name) {
+  process.runtime.executor().before_long_pause(process);
+  return process.runtime.code().load(name);
+}
 
 Function& export_function(Process& process, const Mfa& name) {
-  return process.runtime.code().export_of(name);
+  Function*& known = process.worker->known_exports[(hash_value(name) * 0x9E3779B97F4A7C15) >> 56];
+  if (known == nullptr || known->name != name) known = &process.runtime.code().export_of(name);
+  return *known;
 }
 
 }  // namespace clause

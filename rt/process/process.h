@@ -1,43 +1,57 @@
-// A process: its heap, its saved frames, its mailbox and what the executor knows of it.
+// A process: its heap, its saved frames and its mail. process_slot.h has what others may see of it.
 //
-// Threads: everything here belongs to the worker that runs the process.
+// Threads: everything here belongs to whoever owns the process, which is usually the worker running it.
 #pragma once
 
+#include <boost/intrusive/list_hook.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <chrono>
 #include <optional>
-#include <vector>
 
 #include "rt/builtins/caller.h"
 #include "rt/code/module.h"
 #include "rt/process/dictionary.h"
 #include "rt/process/mailbox.h"
+#include "rt/process/message.h"
 #include "rt/process/saved_stack.h"
 
 namespace clause {
 
+class Blocker;
 class Runtime;
+struct ProcessSlot;
+struct Worker;
 
 using Clock = std::chrono::steady_clock;
+inline constexpr Clock::time_point kNever = Clock::time_point::max();
 
 // Why a process is unwinding. It is raising unless it says otherwise.
 enum class Unwinding : std::uint8_t {
   kRaising,
   kPausing,  // it goes on at once, after a collection if one is due
   kYielding,
-  kWaiting,
-  kExiting,  // with `resume_value` as the reason, past every handler
+  kWaiting,   // for a message, or its deadline
+  kBlocking,  // until its `blocker` is let go
 };
 
-struct Monitor {
+// A monitor, an alias, or both under one reference. It belongs to the process that made it. While it
+// monitors, it is also in a list in the target's slot, which reads only the first two members.
+struct Watch : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
+  enum class Alias : std::uint8_t { kNo, kUntilUnalias, kUntilDemonitor, kUntilReply };
+
   Word reference;
   Term watcher;
-  Term name;  // if it was made by name, else none
+  Term item = Term::none();  // the pid or the name that was asked for
+  // The pid whose list it is in; [] if 'DOWN' is on its way from no process; none if it does not monitor.
+  Term target = Term::none();
+  Message::Pointer tag;  // in place of 'DOWN'
+  Alias alias = Alias::kNo;
 };
 
 class Process : public Caller {
  public:
-  Process(Runtime& owner, Term own_pid) : runtime(owner), pid(own_pid) {}
+  Process(Runtime& owner, ProcessSlot& own_slot, Term own_pid)
+      : runtime(owner), slot(own_slot), pid(own_pid) {}
 
   // Starts unwinding. The innermost saved frame will be resumed with `value`.
   Term suspend(Unwinding reason, Term value = Term::nil()) {
@@ -55,31 +69,38 @@ class Process : public Caller {
   // Saves a frame that makes this call when it is resumed.
   void save_call(Function& function, std::span<const Term> call_arguments);
 
-  // Only while suspended.
+  // The rest is for a suspended process.
+
+  // It is a runtime failure if what is live then passes the runtime's limit.
   void collect();
+  // The innermost function that has a saved frame or is about to be called, or null.
+  const Function* current_function() const;
 
   Runtime& runtime;
+  ProcessSlot& slot;
   const Term pid;
+  Worker* worker = nullptr;  // while it runs
 
   SavedStack stack;
-  Unwinding unwinding = Unwinding::kRaising;
   Term resume_value = Term::nil();
+  Unwinding unwinding = Unwinding::kRaising;
   // Set by optimised code that gives up: the innermost frame must not be resumed in such code.
   bool resumes_in_baseline = false;
+  // It runs to its end within a call from C++, and gives way to nothing.
+  bool runs_alone = false;
   // The C stack is too deep below this address.
   std::uintptr_t native_stack_limit = 0;
-  std::uint64_t spent_reductions = 0;  // in earlier slices
+  // All that it has been given, of which budget.left is not spent.
+  std::int64_t granted_reductions = 0;
   std::uint64_t collection_count = 0;
+  std::shared_ptr<Blocker> blocker;
 
   Mailbox mailbox;
-  bool is_waiting = false;
-  std::optional<Clock::time_point> deadline;  // of the current receive, once it has waited
+  MessageQueue arrived;                 // fetched from the inbox, but not yet on the heap
+  Clock::time_point deadline = kNever;  // of the current receive, once it has waited
+  boost::unordered_flat_map<Word, std::unique_ptr<Watch>> watches;
 
   Dictionary dictionary;
-  Term group_leader = Term::none();
-  Term registered_name = Term::none();
-  std::vector<Monitor> monitors;                  // those that watch this process, in the order made
-  boost::unordered_flat_map<Word, Term> watched;  // the processes that it watches, by reference
 };
 
 // The module, loaded now if need be. Null if it cannot be.

@@ -59,11 +59,11 @@ class SavedStack {
 
   // From the innermost frame outward, for as long as `visit` returns true.
   template <typename Visit>
-  void for_each_point(Visit visit) const {
-    for (std::size_t at = size_; at != 0;) {
+  void for_each_frame(Visit visit) const {
+    for (std::size_t at = settled_; at != 0;) {
       const Point& point = *words_[at - 1].as_pointer<Point>();
-      if (!visit(point)) return;
       at -= point.frame_size + 1;
+      if (!visit(point, words_ + at)) return;
     }
   }
 

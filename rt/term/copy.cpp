@@ -39,10 +39,13 @@ Term copy_term(Term term, Heap& to) {
   return deep_copy(term, destination);
 }
 
-std::size_t flat_size_words(Term term) {
+namespace {
+
+template <bool kCountsLiterals>
+std::size_t size_words(Term term) {
   std::size_t words = 0;
   walk_slots(std::span<const Term>(&term, 1), [&](Term part) -> std::span<const Term> {
-    if (part.is_immediate()) return {};
+    if (kCountsLiterals ? part.is_immediate() : !needs_copy(part)) return {};
     if (part.is_cons()) {
       words += 2;
       return cell_slots(part);
@@ -57,5 +60,10 @@ std::size_t flat_size_words(Term term) {
   });
   return words;
 }
+
+}  // namespace
+
+std::size_t flat_size_words(Term term) { return size_words<true>(term); }
+std::size_t copy_size_words(Term term) { return size_words<false>(term); }
 
 }  // namespace clause

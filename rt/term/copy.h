@@ -12,4 +12,7 @@ Term copy_term(Term term, Heap& to);
 // The words that the term would take if none of its parts were shared, without the data in Buffers.
 std::size_t flat_size_words(Term term);
 
+// The most words that a copy takes.
+std::size_t copy_size_words(Term term);
+
 }  // namespace clause

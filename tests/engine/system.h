@@ -46,7 +46,7 @@ class System {
 
   // Runs m:main() in the first process, and prints its result. An executor runs once.
   std::string run() {
-    main_ = &runtime_.executor().spawn(procedure({"m"_atom, "main"_atom, 0}), {});
+    main_ = runtime_.executor().create(procedure({"m"_atom, "main"_atom, 0}), {});
     int status = 0;
     {
       const Thread worker([&] { status = runtime_.executor().run(*main_); });

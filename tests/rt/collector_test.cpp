@@ -288,7 +288,7 @@ TEST_F(SavedFrames, TheInnermostIsSavedFirstAndResumedFirst) {
   stack.finish_unwinding();
 
   std::vector<const Point*> innermost;
-  stack.for_each_point([&](const Point& point) {
+  stack.for_each_frame([&](const Point& point, const Term* /*values*/) {
     innermost.push_back(&point);
     return innermost.size() < 2;
   });

@@ -38,6 +38,21 @@ void add_source_options(CLI::App& app, Command& command) {
   app.add_flag("--no-cache")->description("Neither read nor write a code cache");
 }
 
+void add_runtime_options(CLI::App& app, RuntimeOptions& runtime) {
+  app.add_option("--schedulers", runtime.schedulers, "Workers; by default one for each processor")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{1}, RuntimeOptions::kMaxSchedulers).description(""));
+  app.add_option("--max-heap", runtime.max_heap_bytes,
+                 "The most live data that one process may hold, as 8M or 2G")
+      ->type_name("SIZE")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::PositiveNumber.description(""));
+  app.add_option("--max-processes", runtime.max_processes, "The most processes alive at once")
+      ->type_name("N")
+      ->capture_default_str()
+      ->check(CLI::Range(std::size_t{16}, ProcessTable::kMaxLimit).description(""));
+}
+
 void add_compiler_options(CLI::App& app, Command& command) {
   constexpr const char* kGroup = "Looking into the compiler";
   engine::Options& engine = command.engine;
@@ -109,6 +124,7 @@ std::expected<Command, int> parse_command_line(std::span<char*> words) {
         app.add_option("-e", command.expressions, "Expressions to evaluate")->type_name("EXPRESSIONS");
   }
   add_source_options(app, command);
+  add_runtime_options(app, command.runtime);
   add_compiler_options(app, command);
 
   try {

@@ -1,13 +1,15 @@
 // clause-jit: runs or checks Erlang source.
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 #include "jit/engine/engine.h"
 #include "rt/base/check.h"
-#include "rt/process/report.h"
+#include "rt/executor/report.h"
 #include "rt/term/construct.h"
 #include "tools/clause-jit/command_line.h"
 
@@ -22,7 +24,7 @@ constexpr int kCheckFailedStatus = 1;
 int run_main(Runtime& runtime, const Module& module, Term function) {
   runtime.code().add(module);
   Function& start = runtime.code().export_of({"clause_main"_atom, function, 1});
-  return runtime.executor().run(runtime.executor().spawn(start, {&module.name, 1}));
+  return runtime.executor().run(*runtime.executor().create(start, {&module.name, 1}));
 }
 
 int run_file(Runtime& runtime, engine::Engine& engine) {
@@ -101,6 +103,30 @@ int check_paths(engine::Engine& engine, const Command& command) {
   std::_Exit(status);
 }
 
+// Those that are not ignored. Threads inherit the block, so only end_at_signal() sees them.
+sigset_t block_stop_signals() {
+  sigset_t stops;
+  sigemptyset(&stops);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action{};
+    if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&stops, number);
+  }
+  pthread_sigmask(SIG_BLOCK, &stops, nullptr);
+  return stops;
+}
+
+// Flushes the program's output, and then dies of the signal, so that the shell sees why.
+[[noreturn]] void end_at_signal(const sigset_t& stops) {
+  int number = 0;
+  sigwait(&stops, &number);
+  pthread_sigmask(SIG_UNBLOCK, &stops, nullptr);
+  alarm(1);  // in case nobody reads the output
+  flockfile(stdout);
+  std::fflush(stdout);
+  std::raise(number);
+  std::abort();
+}
+
 }  // namespace
 }  // namespace clause::cli
 
@@ -108,5 +134,7 @@ int main(int argc, char** argv) {
   std::set_new_handler([] { clause::runtime_failure("out of memory"); });
   auto command = clause::cli::parse_command_line({argv, static_cast<std::size_t>(argc)});
   if (!command) return command.error();
+  const sigset_t stops = clause::cli::block_stop_signals();
   const clause::Thread worker([&] { clause::cli::carry_out(std::move(*command)); });
+  clause::cli::end_at_signal(stops);
 }

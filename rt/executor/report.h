@@ -3,7 +3,8 @@
 
 #include <string_view>
 
-#include "rt/process/slice.h"
+#include "rt/base/check.h"
+#include "rt/executor/slice.h"
 
 namespace clause {
 
@@ -16,7 +17,19 @@ void write_error(std::string_view text);
 // Reports a crash of the main process, if that is how it ended, and gives the exit status.
 int report_main_ending(Process& process, const SliceEnd& end);
 
-// The error report of any other process.
-void report_crash(const Process& process, Term reason);
+// The error report of any other process. OTP's io_lib lays the reason out, on this worker.
+void report_crash(Worker& worker, const Process& process, Term reason);
+
+// Names the process and its function in a runtime failure.
+class FailureContext final : Activity {
+ public:
+  explicit FailureContext(const Process& process) : process_(process) {}
+  ~FailureContext() = default;
+
+ private:
+  void describe(std::FILE* stream) const override;
+
+  const Process& process_;
+};
 
 }  // namespace clause

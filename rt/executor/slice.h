@@ -11,17 +11,18 @@ struct SliceEnd {
   enum class Reason : std::uint8_t {
     kYielded,
     kWaiting,
-    kReturned,  // `value` is the result
-    kRaised,    // `value` is the caught tuple
-    kExited,    // `value` is the reason
+    kBlocked,
+    kReturned,   // `value` is the result
+    kRaised,     // `value` is the caught tuple
+    kSignalled,  // `value` is the reason of the exit signal that ended it
   };
 
   Reason reason;
   Term value = Term::nil();
 };
 
-// Afterwards the process has no frame on the C stack.
-SliceEnd run_slice(Process& process);
+// Afterwards the process has no frame on the C stack, and budget.left is what it did not spend.
+SliceEnd run_slice(Process& process, Worker& worker, std::int64_t reductions);
 
 // Makes the tail calls that a plain entry asked for, until there is a value or none.
 inline Term follow_tail_calls(Process& process, Term result) {

@@ -1,5 +1,6 @@
-#include "rt/process/slice.h"
+#include "rt/executor/slice.h"
 
+#include "rt/executor/report.h"
 #include "rt/process/exception.h"
 #include "rt/runtime.h"
 
@@ -11,17 +12,24 @@ constexpr std::uintptr_t kNativeStackBytes = 1 << 20;
 
 std::uintptr_t stack_pointer() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
 
-void refill(Process& process) {
-  process.spent_reductions += static_cast<std::uint64_t>(kSliceReductions - process.budget.left);
-  process.budget.left = kSliceReductions;
+void grant(Process& process, std::int64_t reductions) {
+  process.budget.restore();
+  process.granted_reductions += reductions - std::exchange(process.budget.left, reductions);
 }
 
 // Whether the process may go on, with a new slice if nothing else wants the worker.
 bool may_continue(Process& process) {
   process.budget.restore();
   if (process.budget.left > 0) return true;
-  refill(process);
-  return !process.runtime.executor().has_other_work();
+  if (!process.runs_alone && process.runtime.executor().should_yield(process)) return false;
+  grant(process, kSliceReductions);
+  return true;
+}
+
+void collect(Process& process) {
+  constexpr std::size_t kQuickHeapWords = std::size_t{1} << 17;
+  if (process.heap.size_words() > kQuickHeapWords) process.runtime.executor().before_long_pause(process);
+  process.collect();
 }
 
 Term resume(Process& process, Point& point, const Term* values, Term result) {
@@ -50,15 +58,17 @@ bool must_suspend(Process& process, Term value) {
   return true;
 }
 
-SliceEnd run_slice(Process& process) {
+SliceEnd run_slice(Process& process, Worker& worker, std::int64_t reductions) {
   using enum SliceEnd::Reason;
   const bool stress = process.runtime.options().stress;
+  const FailureContext context(process);
+  process.worker = &worker;
+  process.arguments = worker.arguments.data();
   process.native_stack_limit = stack_pointer() - kNativeStackBytes;
-  process.budget.restore();
-  refill(process);
+  grant(process, reductions);
 
   while (!process.stack.empty()) {
-    if (process.heap.wants_collection()) process.collect();
+    if (process.heap.wants_collection()) collect(process);
     if (!may_continue(process)) return {kYielded};
     if (stress) process.heap.request_collection();
 
@@ -69,7 +79,7 @@ SliceEnd run_slice(Process& process) {
       const Unwinding unwinding = std::exchange(process.unwinding, Unwinding::kRaising);
       if (unwinding == Unwinding::kYielding) return {kYielded};
       if (unwinding == Unwinding::kWaiting) return {kWaiting};
-      if (unwinding == Unwinding::kExiting) return {kExited, process.resume_value};
+      if (unwinding == Unwinding::kBlocking) return {kBlocked};
       if (unwinding == Unwinding::kPausing) break;
 
       const Term caught = capture_exception(process);

@@ -1,9 +1,11 @@
-#include "rt/process/report.h"
+#include "rt/executor/report.h"
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "rt/process/exception.h"
+#include "rt/runtime.h"
+#include "rt/term/bits.h"
 #include "rt/term/construct.h"
 #include "rt/term/print.h"
 #include "rt/term/text.h"
@@ -66,14 +68,28 @@ int report_main_ending(Process& process, const SliceEnd& end) {
   return kProgramFailureStatus;
 }
 
-void report_crash(const Process& process, Term reason) {
+void FailureContext::describe(std::FILE* stream) const {
+  fmt::print(stream, ", in process <0.{}.0>", process_.pid.identity());
+  if (const Function* function = process_.current_function()) {
+    fmt::print(stream, " running {}:{}/{}", atom_name(function->name.module),
+               atom_name(function->name.function), function->name.arity);
+  }
+}
+
+void report_crash(Worker& worker, const Process& process, Term reason) {
+  Heap heap;
+  const SliceEnd formatted =
+      process.runtime.executor().invoke(worker, {"clause_main"_atom, "format"_atom, 1}, {&reason, 1}, heap);
+  const bool is_laid_out = formatted.reason == SliceEnd::Reason::kReturned && is_binary(formatted.value);
+  const std::string text =
+      is_laid_out ? std::string(BinaryBytes(formatted.value).view()) : print_term(reason, kMaxReasonLength);
   using namespace std::chrono;
   const system_clock::time_point now = system_clock::now();
   const std::tm local = fmt::localtime(system_clock::to_time_t(now));
   write_error(fmt::format(
       "=ERROR REPORT==== {}-{:%b-%Y::%T}.{:06} ===\nError in process {} with exit value:\n{}\n\n",
       local.tm_mday, local, duration_cast<microseconds>(now.time_since_epoch()).count() % 1'000'000,
-      print_term(process.pid), print_term(reason, kMaxReasonLength)));
+      print_term(process.pid), text));
 }
 
 }  // namespace clause

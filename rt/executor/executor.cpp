@@ -1,0 +1,236 @@
+#include "rt/executor/executor.h"
+
+#include <boost/container/small_vector.hpp>
+
+#include "rt/runtime.h"
+#include "rt/term/copy.h"
+
+namespace clause {
+
+using State = ProcessSlot::State;
+using enum SliceEnd::Reason;
+
+namespace {
+
+// False, with none run, if the process is doomed.
+bool run_errands(Process& process) {
+  ProcessSlot& slot = process.slot;
+  std::unique_ptr<Errand> errands;
+  {
+    const Hold hold(slot.lock);
+    if (slot.doom != nullptr) return false;
+    errands = std::move(slot.errands);
+    slot.needs_attention.store(false, std::memory_order_relaxed);
+  }
+  for (; errands != nullptr; errands = std::move(errands->next)) errands->run(process);
+  return true;
+}
+
+void take_result(Process& process, const Blocker& blocker) {
+  if (blocker.result != nullptr) process.resume_value = copy_term(blocker.result->letter.term, process.heap);
+}
+
+// Whether a process that runs alone was blocked only on itself, and so can go on.
+bool unblock_alone(Process& process) {
+  if (!run_errands(process) || process.blocker.use_count() != 1) return false;
+  take_result(process, *std::exchange(process.blocker, nullptr));
+  return true;
+}
+
+}  // namespace
+
+Blocker::~Blocker() {
+  Process* blocked = nullptr;
+  runtime_.processes().with_slot(pid_, [&](ProcessSlot& slot) {
+    assume_locked(slot);
+    if (slot.state != State::kBlocked) return;
+    slot.state = State::kOwned;
+    blocked = &*slot.process;
+  });
+  if (blocked == nullptr) return;
+  take_result(*blocked, *this);
+  runtime_.executor().enqueue(Executor::current_worker(), *blocked);
+}
+
+Executor::Executor(Runtime& runtime, std::size_t worker_count)
+    : runtime_(runtime), pool_(worker_count, timers_, [this](Worker& worker) { work(worker, true); }) {}
+
+Process* Executor::create(Function& function, std::span<const Term> arguments) {
+  Process* const process = runtime_.processes().create();
+  if (process == nullptr) return nullptr;
+  boost::container::small_vector<Term, 4> copies;
+  for (const Term argument : arguments) copies.push_back(copy_term(argument, process->heap));
+  process->save_call(function, {copies.data(), copies.size()});
+  process->stack.finish_unwinding();
+  return process;
+}
+
+int Executor::run(Process& main) {
+  main_ = main.pid;
+  enqueue(first_worker(), main);
+  pool_.open();
+  work(first_worker(), false);
+  pool_.close();
+  return *take_exit_status();
+}
+
+void Executor::release_processes() {
+  timers_.clear();
+  runtime_.signals().clear();
+  runtime_.processes().clear();
+}
+
+void Executor::stop(int status) {
+  int none = kNoStatus;
+  exit_status_.compare_exchange_strong(none, status);
+  pool_.request_stop();
+}
+
+std::optional<int> Executor::take_exit_status() {
+  const int status = exit_status_.exchange(kNoStatus);
+  return status == kNoStatus ? std::nullopt : std::optional(status);
+}
+
+SliceEnd Executor::invoke(Worker& worker, const Mfa& function, std::span<const Term> arguments, Heap& heap) {
+  Process* const process = create(runtime_.code().export_of(function), arguments);
+  if (process == nullptr) return {kSignalled, "system_limit"_atom};
+  Worker* const outer = std::exchange(current_worker_, &worker);
+  process->runs_alone = true;
+  process->slot.group_leader = process->pid;
+  SliceEnd end{kYielded};
+  while (end.reason == kYielded || (end.reason == kBlocked && unblock_alone(*process))) {
+    end = run_slice(*process, worker, kSliceReductions);
+  }
+  if (const Hold hold(process->slot.lock); process->slot.doom != nullptr)
+    end = {kSignalled, process->slot.doom->letter.term};
+  end.value = copy_term(end.value, heap);
+  runtime_.signals().finish(worker, *process, end);
+  publish_next(worker);
+  current_worker_ = outer;
+  return end;
+}
+
+void Executor::enqueue(Worker& worker, Process& process) {
+  const RunQueue::Entry entry{&process.slot, process.pid};
+  {
+    const Hold hold(process.slot.lock);
+    process.slot.state = State::kQueued;
+  }
+  worker.queue.push(entry);
+  pool_.announce_work();
+}
+
+void Executor::wake(Worker& worker, Process& process) {
+  if (pool_.size() == 1) {
+    enqueue(worker, process);
+    return;
+  }
+  publish_next(worker);
+  worker.next = &process;
+}
+
+void Executor::publish_next(Worker& worker) {
+  if (worker.next != nullptr) enqueue(worker, *std::exchange(worker.next, nullptr));
+}
+
+void Executor::before_long_pause(Process& process) { publish_next(*process.worker); }
+
+bool Executor::should_yield(Process& process) {
+  Worker& worker = *process.worker;
+  publish_next(worker);
+  fire_timers(worker);
+  if (worker.queue.size() == 0) pool_.balance(worker);
+  return worker.queue.size() != 0 || pool_.is_stopping() ||
+         process.slot.needs_attention.load(std::memory_order_relaxed);
+}
+
+void Executor::fire_timers(Worker& worker) {
+  if (timers_.earliest() == kNever) return;
+  const Clock::time_point now = Clock::now();
+  while (timers_.earliest() <= now) {
+    // The slot may have a new process by now, to which a poke is harmless.
+    ProcessSlot* const slot = timers_.take_due(now);
+    if (slot == nullptr) return;
+    const Hold hold(slot->lock);
+    slot->was_poked = slot->state != State::kWaiting;
+    if (slot->was_poked) continue;
+    slot->state = State::kQueued;
+    worker.queue.push({slot, slot->pid});
+  }
+}
+
+void Executor::work(Worker& worker, bool is_searching) {
+  current_worker_ = &worker;
+  if (is_searching) pool_.find_work(worker, true);
+  while (!pool_.is_stopping()) {
+    fire_timers(worker);
+    if (Process* process = take_queued(worker)) {
+      if (worker.queue.size() != 0) pool_.announce_work();
+      run_with_successors(worker, *process);
+    } else {
+      pool_.find_work(worker, false);
+    }
+  }
+}
+
+Process* Executor::take_queued(Worker& worker) {
+  while (const std::optional<RunQueue::Entry> entry = worker.queue.pop()) {
+    ProcessSlot& slot = *entry->slot;
+    const Hold hold(slot.lock);
+    if (slot.pid != entry->pid || slot.state != State::kQueued) continue;
+    slot.state = State::kOwned;
+    return &*slot.process;
+  }
+  return nullptr;
+}
+
+void Executor::run_with_successors(Worker& worker, Process& first) {
+  std::int64_t reductions = kSliceReductions;
+  for (Process* process = &first; process != nullptr; process = std::exchange(worker.next, nullptr)) {
+    if (reductions <= 0 && (fire_timers(worker), worker.queue.size() == 0)) reductions = kSliceReductions;
+    if (reductions <= 0 || pool_.is_stopping()) {
+      enqueue(worker, *process);
+      return;
+    }
+    if (!attend(worker, *process)) continue;
+    const SliceEnd end = run_slice(*process, worker, reductions);
+    reductions = process->budget.left - 1;
+    put_down(worker, *process, end);
+  }
+}
+
+// False if an exit signal had doomed the process, and so it is finished now.
+bool Executor::attend(Worker& worker, Process& process) {
+  if (!process.slot.needs_attention.load(std::memory_order_relaxed) || run_errands(process)) return true;
+  runtime_.signals().finish(worker, process, {kSignalled});
+  return false;
+}
+
+// Gives up a process whose slice has ended.
+void Executor::put_down(Worker& worker, Process& process, SliceEnd end) {
+  if (end.reason == kReturned || end.reason == kRaised) {
+    runtime_.signals().finish(worker, process, end);
+    return;
+  }
+  ProcessSlot& slot = process.slot;
+  // Let go only after the process is blocked, so that it cannot be released too soon.
+  const std::shared_ptr<Blocker> blocker = std::move(process.blocker);
+  while (attend(worker, process)) {
+    if (end.reason == kWaiting && timers_.arm(slot, process.deadline)) pool_.announce_deadline();
+    const Hold hold(slot.lock);
+    if (slot.needs_attention.load(std::memory_order_relaxed)) continue;
+    if (end.reason == kBlocked) {
+      slot.state = State::kBlocked;
+    } else if (end.reason == kWaiting && slot.inbox.empty() && !std::exchange(slot.was_poked, false)) {
+      slot.state = State::kWaiting;
+    } else {
+      slot.state = State::kQueued;
+      worker.queue.push({&slot, slot.pid});
+      if (worker.next != nullptr) break;
+    }
+    return;
+  }
+  pool_.announce_work();
+}
+
+}  // namespace clause

@@ -1,0 +1,89 @@
+// Runs a runtime's processes on its workers.
+//
+// Each worker has a FIFO queue, and idle ones steal. With one worker that is exactly one FIFO queue.
+// With more, a process woken by a send runs next on the sender's worker, on the rest of its slice, so a
+// call and its reply wake no thread and stay in one cache.
+//
+// Threads: a function that takes a Worker is called on that worker's thread.
+#pragma once
+
+#include "rt/executor/slice.h"
+#include "rt/executor/worker_pool.h"
+
+namespace clause {
+
+// Keeps a process blocked for as long as anyone holds it. The process then goes on with `result`.
+class Blocker {
+ public:
+  explicit Blocker(const Process& blocked) : runtime_(blocked.runtime), pid_(blocked.pid) {}
+  Blocker(const Blocker&) = delete;
+  Blocker& operator=(const Blocker&) = delete;
+  ~Blocker();
+
+  Message::Pointer result;
+
+ private:
+  Runtime& runtime_;
+  Term pid_;
+};
+
+class Executor {
+ public:
+  Executor(Runtime& runtime, std::size_t worker_count);
+
+  std::size_t worker_count() const { return pool_.size(); }
+  // That of the thread that calls run(), or invoke() from outside.
+  Worker& first_worker() const { return pool_.first(); }
+
+  // A process that will call `function` with copies of `arguments`. The caller owns it until it is
+  // queued. Null at the limit of processes.
+  Process* create(Function& function, std::span<const Term> arguments);
+
+  // Runs until `main` ends or stop() is called, and gives the exit status.
+  int run(Process& main);
+  // Frees the processes that run() left, `main` too. A program that is about to exit need not.
+  void release_processes();
+  // The first status counts.
+  void stop(int status);
+  // The status that stop() was given outside run(), if any.
+  std::optional<int> take_exit_status();
+  bool is_stopping() const { return exit_status_ != kNoStatus; }
+  bool is_main(const Process& process) const { return process.pid == main_; }
+
+  // Runs one call in a process of its own, here and now, until it ends or would wait. No other
+  // process runs on the worker meanwhile. The value is copied to `heap`.
+  SliceEnd invoke(Worker& worker, const Mfa& function, std::span<const Term> arguments, Heap& heap);
+
+  // Each takes a process that the caller owns. wake() may run it next, ahead of the queue.
+  void enqueue(Worker& worker, Process& process);
+  void wake(Worker& worker, Process& process);
+  void forget(Process& ended) { timers_.disarm(ended.slot); }
+
+  // Asked when a running process has spent its slice.
+  bool should_yield(Process& process);
+  // Lets other workers have what this one was keeping for itself.
+  void before_long_pause(Process& process);
+
+  // The worker of this thread, within run() or invoke().
+  static Worker& current_worker() { return *current_worker_; }
+
+ private:
+  void work(Worker& worker, bool is_searching);
+  Process* take_queued(Worker& worker);
+  void run_with_successors(Worker& worker, Process& first);
+  void put_down(Worker& worker, Process& process, SliceEnd end);
+  bool attend(Worker& worker, Process& process);
+  void publish_next(Worker& worker);
+  void fire_timers(Worker& worker);
+
+  static inline thread_local Worker* current_worker_ = nullptr;
+
+  Runtime& runtime_;
+  Timers timers_;
+  WorkerPool pool_;
+  Term main_ = Term::none();
+  static constexpr int kNoStatus = -1;
+  std::atomic<int> exit_status_ = kNoStatus;
+};
+
+}  // namespace clause

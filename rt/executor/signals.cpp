@@ -1,0 +1,157 @@
+// Exit signals, and the end of a process.
+#include "rt/executor/signals.h"
+
+#include "rt/executor/mail.h"
+#include "rt/executor/report.h"
+#include "rt/executor/watches.h"
+#include "rt/process/exception.h"
+#include "rt/runtime.h"
+#include "rt/term/construct.h"
+#include "rt/term/copy.h"
+
+namespace clause {
+namespace {
+
+using State = ProcessSlot::State;
+using enum SliceEnd::Reason;
+
+void add_errand(ProcessSlot& slot, std::function<void(Process&)> run, std::shared_ptr<Blocker> waiter)
+    CLAUSE_REQUIRES(slot.lock) {
+  slot.errands = std::make_unique<Errand>(std::move(run), std::move(waiter), std::move(slot.errands));
+  slot.needs_attention.store(true, std::memory_order_relaxed);
+}
+
+// Returns as a builtin does: at once if nobody else holds the blocker.
+Term block_on(Process& process, std::shared_ptr<Blocker> blocker, Term result) {
+  if (blocker.use_count() == 1) return result;
+  process.blocker = std::move(blocker);
+  return process.suspend(Unwinding::kBlocking, result);
+}
+
+}  // namespace
+
+bool Signals::is_alive(Term pid) const {
+  bool is_doomed = false;
+  const auto look = [&](ProcessSlot& slot) {
+    assume_locked(slot);
+    is_doomed = slot.doom != nullptr;
+  };
+  return runtime_.processes().with_slot(pid, look) && !is_doomed;
+}
+
+Term Signals::send_exit(Process& sender, Term target, Term reason, bool normal_ends_self) {
+  Cascade cascade{*sender.worker, {}, {std::make_shared<Blocker>(sender)}};
+  const Force force = reason == "kill"_atom                      ? Force::kKill
+                      : normal_ends_self && target == sender.pid ? Force::kEvenIfNormal
+                                                                 : Force::kOrdinary;
+  signal(cascade, sender.pid, target, force == Force::kKill ? "killed"_atom : reason, force);
+  finish_victims(cascade);
+  std::shared_ptr<Blocker> own = std::move(cascade.waiters.front());
+  cascade.waiters.clear();
+  return block_on(sender, std::move(own), boolean(true));
+}
+
+void Signals::signal(Cascade& cascade, Term from, Term target, Term reason, Force force) {
+  Message::Pointer doom =
+      reason != "normal"_atom || force != Force::kOrdinary ? Message::copy_of({reason}) : nullptr;
+  bool is_trapped = false;
+  runtime_.processes().with_slot(target, [&](ProcessSlot& slot) {
+    assume_locked(slot);
+    is_trapped = slot.traps_exits && force != Force::kKill;
+    if (is_trapped || doom == nullptr) return;
+    if (slot.doom == nullptr) slot.doom = std::move(doom);
+    slot.needs_attention.store(true, std::memory_order_relaxed);
+    if (std::exchange(slot.state, State::kOwned) != State::kOwned) {
+      cascade.victims.push_back(&*slot.process);
+      return;
+    }
+    for (const std::shared_ptr<Blocker>& waiter : cascade.waiters) add_errand(slot, {}, waiter);
+  });
+  if (!is_trapped) return;
+  const std::array<Word, 4> message = {Header(Kind::kTuple, 3).word(), "EXIT"_atom.word(), from.word(),
+                                       reason.word()};
+  deliver(runtime_, cascade.worker, target, {Term::tagged(message.data(), tag::kTuple)});
+}
+
+void Signals::finish(Worker& worker, Process& process, SliceEnd end) {
+  Cascade cascade{worker};
+  finish_one(cascade, process, end);
+  finish_victims(cascade);
+}
+
+void Signals::finish_victims(Cascade& cascade) {
+  for (std::size_t i = 0; i < cascade.victims.size(); ++i)
+    finish_one(cascade, *cascade.victims[i], {kSignalled});
+}
+
+// False, with nothing done, if the process is related and the mutex is not held.
+bool Signals::mark_ended(Cascade& cascade, ProcessSlot& slot, bool holds_mutex, Watchers& watchers) {
+  const Hold hold(slot.lock);
+  if (slot.is_related && !holds_mutex) return false;
+  slot.pid = Term::none();
+  for (const Watch& watch : slot.watchers) watchers.emplace_back(watch.watcher, watch.reference);
+  slot.watchers.clear();
+  for (std::unique_ptr<Errand> errand = std::move(slot.errands); errand != nullptr;
+       errand = std::move(errand->next)) {
+    if (std::ranges::find(cascade.waiters, errand->waiter) == cascade.waiters.end())
+      cascade.waiters.push_back(errand->waiter);
+  }
+  return true;
+}
+
+void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
+  ProcessSlot& slot = process.slot;
+  if (const Hold hold(slot.lock); slot.doom != nullptr) end = {kSignalled, slot.doom->letter.term};
+  Executor& executor = runtime_.executor();
+  if (executor.is_main(process)) {
+    executor.stop(executor.is_stopping() ? 0 : report_main_ending(process, end));
+    return;
+  }
+  Term reason = end.reason == kSignalled ? end.value : "normal"_atom;
+  if (end.reason == kRaised) {
+    reason = exit_reason_of(process.heap, end.value);
+    const bool is_crash = end.value.as_tuple()[caught::kClass] != "exit"_atom && !process.runs_alone;
+    if (is_crash) report_crash(cascade.worker, process, reason);
+  }
+
+  drop_all_watches(process);
+  executor.forget(process);
+  Watchers watchers;
+  if (!mark_ended(cascade, slot, false, watchers)) {
+    // Links are signalled under the mutex, so that none has an effect after unlink/1 has returned.
+    const Hold hold(mutex_);
+    if (names_.erase(slot.name) != 0) ++names_version_;
+    mark_ended(cascade, slot, true, watchers);
+    for (const Term other : sorted_links(process.pid)) {
+      forget_link(other, process.pid);
+      signal(cascade, process.pid, other, reason, Force::kOrdinary);
+    }
+    links_.erase(process.pid);
+  }
+  for (const auto& [watcher, reference] : watchers) {
+    deliver(runtime_, cascade.worker, watcher, {reason, Letter::Kind::kDown, reference});
+  }
+  runtime_.processes().destroy(process);
+}
+
+// A subject that is waiting is woken for the errand, and then goes back to its wait by itself.
+Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect) {
+  auto blocker = std::make_shared<Blocker>(caller);
+  const auto run = [inspect, &answer = blocker->result](Process& subject) {
+    answer = Message::copy_of({inspect(subject)});
+  };
+  Process* woken = nullptr;
+  const bool is_alive = caller.runtime.processes().with_slot(pid, [&](ProcessSlot& slot) {
+    assume_locked(slot);
+    add_errand(slot, run, blocker);
+    if (slot.state != State::kWaiting) return;
+    slot.state = State::kOwned;
+    woken = &*slot.process;
+  });
+  if (!is_alive) return "undefined"_atom;
+  if (woken != nullptr) caller.runtime.executor().wake(*caller.worker, *woken);
+  caller.blocker = std::move(blocker);
+  return caller.suspend(Unwinding::kBlocking, "undefined"_atom);
+}
+
+}  // namespace clause

@@ -1,0 +1,77 @@
+// Links, registered names, exit signals, and the end of a process.
+//
+// These are rare and must be exact, so one mutex orders them. A process that never had a link or a
+// name ends without it, and looking up a name takes it only after the names have changed.
+//
+// A signal has had all its effects when the builtin that sent it returns. A victim that is not running
+// is finished at once, and so are its own victims, from a work list. One that is running is marked as
+// doomed, and the sender blocks until its owner has finished it.
+#pragma once
+
+#include <vector>
+
+#include "rt/executor/executor.h"
+
+namespace clause {
+
+class Signals {
+ public:
+  explicit Signals(Runtime& runtime) : runtime_(runtime) {}
+
+  // False once an exit signal has doomed it.
+  bool is_alive(Term pid) const;
+
+  // False if `other` has ended.
+  bool link(Process& process, Term other);
+  void unlink(Term pid, Term other);
+  // In the order made.
+  std::vector<Term> links_of(Term pid);
+
+  // False if the name is taken, or the process has one or has ended.
+  bool register_name(Term name, Term pid);
+  bool unregister_name(Term name);
+  // None if no process has it.
+  Term find_name(Worker& worker, Term name);
+  std::vector<Term> names();
+
+  // As exit/2 sends it. `normal` ends the sender itself if `normal_ends_self`. Returns as that builtin does.
+  Term send_exit(Process& sender, Term target, Term reason, bool normal_ends_self);
+
+  // Ends a process that the caller owns, and all that this ends in turn. A doom overrides the reason.
+  void finish(Worker& worker, Process& process, SliceEnd end);
+
+  // When no process is left.
+  void clear();
+
+ private:
+  // What one signal has set off.
+  struct Cascade {
+    Worker& worker;
+    std::vector<Process*> victims;  // owned, and to be finished
+    std::vector<std::shared_ptr<Blocker>> waiters;
+  };
+  enum class Force : std::uint8_t { kOrdinary, kEvenIfNormal, kKill };
+  using Watchers = std::vector<std::pair<Term, Word>>;
+
+  void signal(Cascade& cascade, Term from, Term target, Term reason, Force force);
+  void finish_one(Cascade& cascade, Process& process, SliceEnd end);
+  void finish_victims(Cascade& cascade);
+  bool mark_ended(Cascade& cascade, ProcessSlot& slot, bool holds_mutex, Watchers& watchers);
+  std::vector<Term> sorted_links(Term pid) CLAUSE_REQUIRES(mutex_);
+  void forget_link(Term pid, Term other) CLAUSE_REQUIRES(mutex_);
+
+  Runtime& runtime_;
+  Mutex mutex_;
+  // Both ways, each with a number that gives the order in which they were made.
+  boost::unordered_flat_map<Term, boost::unordered_flat_map<Term, Word>> links_ CLAUSE_GUARDED_BY(mutex_);
+  Word link_count_ CLAUSE_GUARDED_BY(mutex_) = 0;
+  boost::unordered_flat_map<Term, Term> names_ CLAUSE_GUARDED_BY(mutex_);
+  alignas(64) std::atomic<Word> names_version_ = 1;
+};
+
+// Calls `inspect` on the process while it is suspended, and returns as a builtin does,
+// with a copy of what that gave. The result is `undefined` if the process has ended. The subject may be the
+// caller.
+Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect);
+
+}  // namespace clause

@@ -1,0 +1,103 @@
+#include "rt/executor/watches.h"
+
+#include "rt/executor/mail.h"
+#include "rt/runtime.h"
+#include "rt/term/construct.h"
+#include "rt/term/copy.h"
+#include "rt/term/identifier.h"
+
+namespace clause {
+namespace {
+
+Watch* find_watch(Process& watcher, Word reference) {
+  const auto found = watcher.watches.find(reference);
+  return found == watcher.watches.end() ? nullptr : found->second.get();
+}
+
+// A process that has ended has let go of its list already.
+void leave_target(Process& watcher, Watch& watch) {
+  const Term target = std::exchange(watch.target, Term::none());
+  if (!target.is_pid()) return;
+  watcher.runtime.processes().with_slot(target, [&](ProcessSlot& slot) {
+    assume_locked(slot);
+    slot.watchers.erase(slot.watchers.iterator_to(watch));
+  });
+}
+
+// The watch is gone afterwards, unless its alias outlives the monitor.
+void end_monitor(Process& watcher, Watch& watch) {
+  leave_target(watcher, watch);
+  if (watch.alias != Watch::Alias::kUntilUnalias) watcher.watches.erase(Word{watch.reference});
+}
+
+}  // namespace
+
+Watch& add_watch(Process& watcher, Watch::Alias alias) {
+  auto watch = std::make_unique<Watch>();
+  watch->reference = new_reference_number(watcher, alias != Watch::Alias::kNo);
+  watch->watcher = watcher.pid;
+  watch->alias = alias;
+  const Word reference = watch->reference;
+  return *watcher.watches.emplace(reference, std::move(watch)).first->second;
+}
+
+void start_monitor(Process& watcher, Watch& watch, Term item) {
+  watch.item = item;
+  const Term target = watch.target =
+      item.is_pid() ? item : watcher.runtime.signals().find_name(*watcher.worker, item);
+  if (target == watcher.pid) {
+    // A process cannot outlive itself, so there is nothing to monitor.
+    watch.target = Term::none();
+    if (watch.alias == Watch::Alias::kNo) watcher.watches.erase(Word{watch.reference});
+    return;
+  }
+  const auto join = [&](ProcessSlot& slot) {
+    assume_locked(slot);
+    slot.watchers.push_back(watch);
+  };
+  if (target.is_pid() && watcher.runtime.processes().with_slot(target, join)) return;
+  watch.target = Term::nil();
+  deliver(watcher.runtime, *watcher.worker, watcher.pid,
+          {"noproc"_atom, Letter::Kind::kDown, watch.reference});
+}
+
+// What was sent before these two calls still arrives, so it is admitted first.
+
+bool stop_monitor(Process& watcher, Word reference) {
+  admit_all_messages(watcher);
+  Watch* const watch = find_watch(watcher, reference);
+  if (watch == nullptr || watch->target.is_none()) return false;
+  end_monitor(watcher, *watch);
+  return true;
+}
+
+bool stop_alias(Process& watcher, Word reference) {
+  admit_all_messages(watcher);
+  Watch* const watch = find_watch(watcher, reference);
+  if (watch == nullptr || std::exchange(watch->alias, Watch::Alias::kNo) == Watch::Alias::kNo) return false;
+  if (watch->target.is_none()) watcher.watches.erase(reference);
+  return true;
+}
+
+void drop_all_watches(Process& watcher) {
+  for (const auto& [reference, watch] : watcher.watches) leave_target(watcher, *watch);
+}
+
+Term open_watched_letter(Process& watcher, const Letter& letter) {
+  Watch* const watch = find_watch(watcher, letter.reference);
+  if (watch == nullptr) return Term::none();
+  if (letter.kind == Letter::Kind::kToAlias) {
+    if (watch->alias == Watch::Alias::kNo) return Term::none();
+    if (watch->alias == Watch::Alias::kUntilReply) end_monitor(watcher, *watch);
+    return letter.term;
+  }
+  if (watch->target.is_none()) return Term::none();
+
+  Heap& heap = watcher.heap;
+  const Term tag = watch->tag == nullptr ? "DOWN"_atom : copy_term(watch->tag->letter.term, heap);
+  const Term item = watch->item.is_pid() ? watch->item : tuple_of(heap, watch->item, kLocalNode);
+  end_monitor(watcher, *watch);
+  return tuple_of(heap, tag, make_reference(heap, letter.reference), "process"_atom, item, letter.term);
+}
+
+}  // namespace clause

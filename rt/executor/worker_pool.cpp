@@ -1,0 +1,151 @@
+#include "rt/executor/worker_pool.h"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace clause {
+namespace {
+
+constexpr auto kSearchTime = std::chrono::microseconds(40);
+// Between two looks at the other queues, whose owners pay for each look with a cache miss.
+constexpr int kPausesBetweenLooks = 60;
+
+}  // namespace
+
+WorkerPool::WorkerPool(std::size_t size, const Timers& timers, std::function<void(Worker&)> work)
+    : timers_(timers), work_(std::move(work)), workers_(size) {
+  workers_[0] = std::make_unique<Worker>(0);
+}
+
+void WorkerPool::open() {
+  const Hold hold(mutex_);
+  is_stopping_ = false;
+  searching_count_ = 0;
+  update_idle_count();
+}
+
+void WorkerPool::request_stop() {
+  const Hold hold(mutex_);
+  is_stopping_ = true;
+  for (Worker* sleeper : sleepers_) sleeper->wake_up.notify_one();
+}
+
+void WorkerPool::close() {
+  request_stop();
+  for (const std::unique_ptr<Worker>& worker : started()) worker->thread.reset();
+  for (const std::unique_ptr<Worker>& worker : started()) {
+    worker->next = nullptr;
+    while (worker->queue.pop()) {
+    }
+  }
+  started_count_ = 1;
+  idle_count_ = 0;
+}
+
+void WorkerPool::update_idle_count() { idle_count_ = sleepers_.size() + size() - started_count_; }
+
+void WorkerPool::start_thread() {
+  std::unique_ptr<Worker>& worker = workers_[started_count_];
+  if (worker == nullptr) worker = std::make_unique<Worker>(started_count_);
+  ++searching_count_;
+  ++started_count_;
+  worker->thread.emplace([this, &self = *worker] { work_(self); });
+}
+
+void WorkerPool::announce_work() {
+  if (size() == 1) return;
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  if (idle_count_ == 0 || searching_count_ != 0) return;
+  const Hold hold(mutex_);
+  if (is_stopping() || searching_count_ != 0) return;
+  if (!sleepers_.empty()) {
+    ++searching_count_;  // on its behalf, so that it is woken only once
+    sleepers_.back()->is_woken = true;
+    sleepers_.back()->wake_up.notify_one();
+    sleepers_.pop_back();
+  } else if (started_count_ < size()) {
+    start_thread();
+  }
+  update_idle_count();
+}
+
+void WorkerPool::announce_deadline() {
+  if (idle_count_ == 0) return;
+  const Hold hold(mutex_);
+  if (!sleepers_.empty()) {
+    sleepers_.front()->wake_up.notify_one();
+  } else if (!is_stopping() && searching_count_ == 0 && started_count_ < size()) {
+    start_thread();
+    update_idle_count();
+  }
+}
+
+bool WorkerPool::is_timer_due() const {
+  const Clock::time_point earliest = timers_.earliest();
+  return earliest != kNever && earliest <= Clock::now();
+}
+
+bool WorkerPool::has_queued_work() const {
+  return std::ranges::any_of(started(),
+                             [](const std::unique_ptr<Worker>& worker) { return worker->queue.size() != 0; });
+}
+
+bool WorkerPool::search(Worker& worker) {
+  const Clock::time_point end = Clock::now() + kSearchTime;
+  do {
+    for (const std::unique_ptr<Worker>& other : started()) {
+      if (other.get() != &worker && worker.queue.steal_from(other->queue)) return true;
+    }
+    if (is_stopping() || is_timer_due()) return true;
+    for (int i = 0; i < kPausesBetweenLooks; ++i) relax_processor();
+    // Searching on is of use only while some other worker runs and so may make work.
+  } while (idle_count_ + searching_count_ < size() && Clock::now() < end);
+  return false;
+}
+
+// The worker is searching before and after.
+void WorkerPool::sleep(Worker& worker) {
+  // The program may be about to wait for a long time.
+  if (idle_count_ + searching_count_ >= size()) std::fflush(stdout);
+
+  const Hold hold(mutex_);
+  sleepers_.push_back(&worker);
+  update_idle_count();
+  --searching_count_;
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  while (!worker.is_woken && !is_stopping() && !has_queued_work()) {
+    const Clock::time_point deadline = sleepers_.front() == &worker ? timers_.earliest() : kNever;
+    if (deadline == kNever) {
+      worker.wake_up.wait(mutex_);
+    } else if (worker.wake_up.wait_until(mutex_, deadline) == std::cv_status::timeout) {
+      break;
+    }
+  }
+  if (std::exchange(worker.is_woken, false)) return;
+  ++searching_count_;
+  const bool kept_time = sleepers_.front() == &worker;
+  std::erase(sleepers_, &worker);
+  update_idle_count();
+  if (kept_time && !sleepers_.empty()) sleepers_.front()->wake_up.notify_one();
+}
+
+void WorkerPool::find_work(Worker& worker, bool is_searching) {
+  if (!is_searching) ++searching_count_;
+  while (!search(worker)) sleep(worker);
+  // Work that came during the search woke nobody.
+  if (--searching_count_ == 0) {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    const auto has_spare = [&](const std::unique_ptr<Worker>& any) {
+      return any->queue.size() > (any.get() == &worker ? 1 : 0);
+    };
+    if (std::ranges::any_of(started(), has_spare)) announce_work();
+  }
+}
+
+void WorkerPool::balance(Worker& worker) {
+  const auto workers = started();
+  Worker& other = *workers[++worker.last_victim % workers.size()];
+  if (&other != &worker && other.queue.size() > 1) worker.queue.steal_from(other.queue);
+}
+
+}  // namespace clause

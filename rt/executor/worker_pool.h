@@ -1,0 +1,67 @@
+// The workers' threads: starting them when there is work, and putting them to sleep when there is none.
+//
+// A worker without work first searches for a short while, since waking a thread costs microseconds.
+// While one searches, nobody wakes another. No wake-up is lost: whoever adds work then looks for
+// sleepers, and a worker becomes a sleeper and then looks for work, with a fence between each pair.
+// The first sleeper keeps time for all.
+//
+// Threads: any.
+#pragma once
+
+#include <vector>
+
+#include "rt/executor/timers.h"
+#include "rt/executor/worker.h"
+
+namespace clause {
+
+class WorkerPool {
+ public:
+  // `work` is the body of a thread, which starts out searching.
+  WorkerPool(std::size_t size, const Timers& timers, std::function<void(Worker&)> work);
+
+  std::size_t size() const { return workers_.size(); }
+  // That of the thread that calls the executor.
+  Worker& first() const { return *workers_[0]; }
+
+  // Between these two, threads may start. close() stops the workers and waits for them.
+  void open();
+  void close();
+  void request_stop();
+  bool is_stopping() const { return is_stopping_.load(std::memory_order_relaxed); }
+
+  // After adding to a queue what its worker will not run at once.
+  void announce_work();
+  // After the earliest deadline moved closer.
+  void announce_deadline();
+
+  // Returns when the worker's queue has something, a timer is due or the pool is stopping.
+  void find_work(Worker& worker, bool is_searching);
+  // For a busy worker with an empty queue: takes some work from one other that has a backlog.
+  void balance(Worker& worker);
+
+ private:
+  std::span<const std::unique_ptr<Worker>> started() const {
+    return {workers_.data(), started_count_.load()};
+  }
+  bool is_timer_due() const;
+  bool has_queued_work() const;
+  bool search(Worker& worker);
+  void sleep(Worker& worker);
+  void start_thread() CLAUSE_REQUIRES(mutex_);
+  void update_idle_count() CLAUSE_REQUIRES(mutex_);
+
+  const Timers& timers_;
+  const std::function<void(Worker&)> work_;
+  std::vector<std::unique_ptr<Worker>> workers_;  // null until first started
+  std::atomic<std::size_t> started_count_ = 1;
+  std::atomic<bool> is_stopping_ = true;
+
+  alignas(64) std::atomic<std::size_t> searching_count_ = 0;
+  std::atomic<std::size_t> idle_count_ = 0;  // asleep, or not started
+
+  Mutex mutex_;
+  std::vector<Worker*> sleepers_ CLAUSE_GUARDED_BY(mutex_);
+};
+
+}  // namespace clause

@@ -1,0 +1,57 @@
+// What other processes and workers may see of a process.
+//
+// Slots are used again but never freed, so a stale pointer to one can always be locked. Whoever does
+// so then checks the pid, which is never used again.
+//
+// At any moment at most one thread owns a process, and only that one touches the Process itself. A
+// worker owns what it runs. A sender takes a waiting receiver to copy straight to its heap, and an
+// exit signal takes a victim that is not running to finish it at once.
+#pragma once
+
+#include <boost/intrusive/list.hpp>
+#include <functional>
+
+#include "rt/base/locks.h"
+#include "rt/process/process.h"
+
+namespace clause {
+
+// Something that a process's owner must do for another thread, at the end of its slice.
+struct Errand {
+  std::function<void(Process&)> run;  // may be empty
+  std::shared_ptr<Blocker> waiter;
+  std::unique_ptr<Errand> next;
+};
+
+struct alignas(64) ProcessSlot {
+  enum class State : std::uint8_t { kOwned, kQueued, kWaiting, kBlocked };
+
+  SpinLock lock;
+  State state CLAUSE_GUARDED_BY(lock) = State::kOwned;
+  bool traps_exits CLAUSE_GUARDED_BY(lock) = false;
+  // It has had a link or a name, so it must end under Signals' mutex.
+  bool is_related CLAUSE_GUARDED_BY(lock) = false;
+  // Its timer fired while it was not waiting, so it must look at the clock before it does.
+  bool was_poked CLAUSE_GUARDED_BY(lock) = false;
+  // These two may be read without the lock, as hints.
+  std::atomic<bool> has_mail = false;
+  std::atomic<bool> needs_attention = false;  // it has a doom or errands
+
+  Term pid CLAUSE_GUARDED_BY(lock) = Term::none();  // none once the process has ended
+  MessageQueue inbox CLAUSE_GUARDED_BY(lock);
+  boost::intrusive::list<Watch, boost::intrusive::constant_time_size<false>> watchers CLAUSE_GUARDED_BY(lock);
+  Message::Pointer doom CLAUSE_GUARDED_BY(lock);  // the reason of the signal that is ending it
+  std::unique_ptr<Errand> errands CLAUSE_GUARDED_BY(lock);
+
+  // Changed under both the lock and Signals' mutex.
+  Term name = Term::none();
+  std::atomic<Term> group_leader = Term::none();
+  // Under --max-heap, the size of its unread messages.
+  std::atomic<std::size_t> mail_words = 0;
+  // Its entry among the Timers, changed under their lock.
+  std::atomic<Clock::time_point> armed_until = kNever;
+
+  std::optional<Process> process;
+};
+
+}  // namespace clause
