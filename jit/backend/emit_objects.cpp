@@ -23,7 +23,7 @@ llvm::Value* Emitter::field_address(Value* term, Word tag, std::int64_t index) {
 // One check covers every allocation up to the next call, which may allocate by itself.
 void Emitter::reserve(std::span<Instr* const> rest) {
   for (const Instr* instr : rest) {
-    if (instr->role() == ir::Role::kCalls || instr->op == Op::kResume) break;
+    if (instr->role() == ir::Role::kCalls || instr->op == Op::kResume || instr->op == Op::kEnter) break;
     if (instr->allocates()) reserved_words_ += instr->object_words();
   }
   Value* const end = offset(load_pointer(heap_top_), static_cast<std::int64_t>(reserved_words_) * kWordBytes);

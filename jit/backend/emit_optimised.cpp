@@ -194,11 +194,21 @@ class OptimisedEmitter : Emitter {
     builder_.CreateRet(call);
   }
 
+  // For one path only: nothing else reads the value of a virtual object.
+  void make_real(const Instr& object) {
+    if (!object.is_virtual) return;
+    for (const Instr* field : object.operands) make_real(*field);
+    Instr real = object;
+    real.is_virtual = false;
+    values_[object.id] = allocate_object(std::array{&real});
+  }
+
   void enter(const Instr& instr) {
     BasicBlock* const preempt = new_block("preempt");
     leave_if(builder_.CreateICmpSLT(spend(), word(0)), preempt);
     const llvm::IRBuilderBase::InsertPointGuard back(builder_);
     builder_.SetInsertPoint(preempt);
+    std::ranges::for_each(instr.operands, [this](const Instr* operand) { make_real(*operand); });
     llvm::Function* const adaptor =
         import("CLAUSE_native_preempt_v1", reinterpret_cast<const void*>(&CLAUSE_native_preempt_v1),
                function_->getReturnType(), function_->getFunctionType()->params());

@@ -38,6 +38,8 @@ llvm::Value* Emitter::compute(const Instr& instr) {
           load_atomic_pointer(offset(address(instr.function), abi::kExportTargetOffset)), word_type_);
     case Op::kSmall: return small_operation(instr.arithmetic(), operand(0), operand(1), nullptr);
     case Op::kReal: return real_operation(instr);
+    case Op::kRealToWord: return builder_.CreateBitCast(operand(0), word_type_);
+    case Op::kWordToReal: return builder_.CreateBitCast(operand(0), builder_.getDoubleTy());
     case Op::kSmallToReal:
       return builder_.CreateSIToFP(builder_.CreateAShr(operand(0), tag::kBits), builder_.getDoubleTy());
     default: return read_object(instr);

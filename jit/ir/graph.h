@@ -76,6 +76,9 @@ struct Instr {
 
   Type tested_type() const { return static_cast<Type>(number); }
   Arithmetic arithmetic() const { return static_cast<Arithmetic>(number); }
+  bool can_be_virtual() const { return role() == Role::kAllocates && !is_update(); }
+  // Frames and `enter` use theirs only on the way out, and can make a virtual object then.
+  bool needs_real_operands() const { return yields() != Representation::kState && op != Op::kEnter; }
   bool is_update() const { return op == Op::kUpdateTuple || op == Op::kUpdateFlatMap; }
   // Of any object but a cons cell.
   Header header() const;

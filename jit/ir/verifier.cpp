@@ -19,6 +19,7 @@ Representation operand_representation(Op op, std::size_t index) {
     case Op::kRealLess:
     case Op::kIsFinite:
     case Op::kBoxFloat:
+    case Op::kRealToWord:
     case Op::kReal: return Representation::kReal;
     default: return Representation::kTerm;
   }
@@ -100,7 +101,7 @@ class Verifier {
   void check_use(const Instr& user, const Instr& value, Representation wanted) {
     expect(value.is_known() || is_available_[value.id], user, "an operand does not dominate its use");
     expect(value.yields() == wanted, user, "an operand has the wrong representation");
-    expect(!value.is_virtual || user.is_virtual || user.yields() == Representation::kState, user,
+    expect(!value.is_virtual || user.is_virtual || !user.needs_real_operands(), user,
            "a virtual object is used as a real one");
   }
 

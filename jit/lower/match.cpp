@@ -276,12 +276,7 @@ class Matcher {
     } else if (lead.segment.type == BitSegment::Type::kBits) {
       size = remaining_size(test, otherwise);
     } else {
-      constexpr std::int64_t kWidthBits = 6;
-      Instr* const both =
-          lowering_.query("bits_read_utf"_atom,
-                          {builder_.constant(lead.segment.encode()), test.subject, test.offset}, otherwise);
-      content = builder_.small_operation(Arithmetic::kShiftRight, both, builder_.small(kWidthBits));
-      size = builder_.small_operation(Arithmetic::kAnd, both, builder_.small((1 << kWidthBits) - 1));
+      std::tie(content, size) = read_character(test, otherwise);
     }
 
     if (lead.shape == Shape::kText) {
@@ -298,6 +293,33 @@ class Matcher {
       if (!takes_rest) row.add({test.subject, pattern.parts.back(), end, available_bits});
       if (pattern.shape == Shape::kSegment) row.add({content, pattern.parts[0]});
     });
+  }
+
+  // Gives the code point and its size. ASCII in UTF-8 needs no call.
+  std::pair<Instr*, Instr*> read_character(const Test& test, Block* otherwise) {
+    constexpr std::int64_t kWidthBits = 6;
+    const BitSegment segment = test.pattern->segment;
+    Block* const done = new_block();
+    const std::pair character{builder_.graph().add_parameter(done), builder_.graph().add_parameter(done)};
+    if (segment.type == BitSegment::Type::kUtf8) {
+      Block* const longer = new_block();
+      require_bits(test, builder_.small(8), otherwise);
+      Instr* const byte = builder_.emit(Op::kLoadBits, {address_of(test)}, ir::BitField{8}.encode());
+      builder_.require(builder_.emit(Op::kSmallLess, {byte, builder_.small(0x80)}), longer);
+      builder_.jump(done, {byte, builder_.small(8)});
+      builder_.switch_to(longer);
+    }
+    Instr* const both = lowering_.query(
+        "bits_read_utf"_atom, {builder_.constant(segment.encode()), test.subject, test.offset}, otherwise);
+    builder_.jump(done,
+                  {builder_.small_operation(Arithmetic::kShiftRight, both, builder_.small(kWidthBits)),
+                   builder_.small_operation(Arithmetic::kAnd, both, builder_.small((1 << kWidthBits) - 1))});
+    builder_.switch_to(done);
+    return character;
+  }
+
+  Instr* address_of(const Test& test) {
+    return sum(builder_.emit(Op::kField, {test.subject}, ir::field::kBitsAddress), test.offset);
   }
 
   Instr* computed_size(const Row& row, Block* otherwise) {
@@ -338,17 +360,14 @@ class Matcher {
     const Test& test = rows[0].chosen;
     const BitSegment segment = test.pattern->segment;
     const std::int64_t width = test.pattern->size_bits;
-    const auto address = [&] {
-      return sum(builder_.emit(Op::kField, {test.subject}, ir::field::kBitsAddress), test.offset);
-    };
     if (segment.type == BitSegment::Type::kBits) {
       Instr* const owner = builder_.emit(Op::kField, {test.subject}, ir::field::kBitsOwner);
-      return builder_.make_boxed(Kind::kBits, {size, address(), owner});
+      return builder_.make_boxed(Kind::kBits, {size, address_of(test), owner});
     }
     const bool is_integer = segment.type == BitSegment::Type::kInteger;
     if (is_integer && width > 0 && width <= ir::BitField::kMaxWidth &&
         (!segment.is_little_endian || width % 8 == 0)) {
-      return builder_.emit(Op::kLoadBits, {address()},
+      return builder_.emit(Op::kLoadBits, {address_of(test)},
                            ir::BitField{width, segment.is_signed, segment.is_little_endian}.encode());
     }
     const bool is_skipped = is_integer && std::ranges::all_of(rows, [](const Row& row) {

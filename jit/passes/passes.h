@@ -27,12 +27,18 @@ void open_lists(ir::Graph& graph);
 // Turns a function's tail calls to itself into a loop. Runs once.
 void form_loops(ir::Graph& graph);
 
+// Passes small objects to a block as their fields, one level deep, and says whether it did.
+bool split_parameters(ir::Graph& graph);
+
 // Gives each guard the checkpoint that it returns to, and drops the checkpoints that an earlier one
 // can stand in for. No pass may add a guard afterwards.
 void assign_checkpoints(ir::Graph& graph);
 
 // Drops the check that a real is finite where a later check of a result would catch it.
 void merge_finite_checks(ir::Graph& graph);
+
+// Moves the making of an object to the rarer blocks that need it.
+void sink_objects(ir::Graph& graph);
 
 // Marks the objects that only frames hold as virtual.
 void virtualise_objects(ir::Graph& graph);

@@ -26,8 +26,16 @@ std::unique_ptr<ir::Graph> optimise(const ir::Entrance& entrance, const Pipeline
   }
   run("form-loops", form_loops);
   run("simplify", simplify);
+  constexpr int kMaxSplitLevels = 3;
+  for (int level = 0; level < kMaxSplitLevels; ++level) {
+    bool has_split = false;
+    run("split-parameters", [&](ir::Graph& whole) { has_split = split_parameters(whole); });
+    if (!has_split) break;
+    run("simplify", simplify);
+  }
   run("assign-checkpoints", assign_checkpoints);
   run("merge-finite-checks", merge_finite_checks);
+  run("sink-objects", sink_objects);
   run("virtualise-objects", virtualise_objects);
   return graph;
 }

@@ -9,8 +9,9 @@
 namespace clause::passes {
 
 // Those that may be switched off.
-inline constexpr std::array<std::string_view, 6> kOptionalPasses = {
-    "simplify", "inline-calls", "open-lists", "form-loops", "merge-finite-checks", "virtualise-objects"};
+inline constexpr std::array<std::string_view, 8> kOptionalPasses = {
+    "simplify",         "inline-calls",        "open-lists",   "form-loops",
+    "split-parameters", "merge-finite-checks", "sink-objects", "virtualise-objects"};
 
 struct PipelineOptions {
   Speculation speculation = Speculation::kNone;

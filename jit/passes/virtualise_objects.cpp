@@ -8,8 +8,7 @@ using namespace ir;
 
 void virtualise_objects(Graph& graph) {
   for (const Block* block : graph.blocks) {
-    for (Instr* instr : block->body)
-      instr->is_virtual = instr->role() == Role::kAllocates && !instr->is_update();
+    for (Instr* instr : block->body) instr->is_virtual = instr->can_be_virtual();
   }
   // From the end, so that an object is settled before its fields are. Only edges go backward.
   for (const Block* block : graph.blocks) {
@@ -19,7 +18,7 @@ void virtualise_objects(Graph& graph) {
   }
   for (auto block = graph.blocks.rbegin(); block != graph.blocks.rend(); ++block) {
     for (auto instr = (*block)->body.rbegin(); instr != (*block)->body.rend(); ++instr) {
-      if ((*instr)->is_virtual || (*instr)->yields() == Representation::kState) continue;
+      if ((*instr)->is_virtual || !(*instr)->needs_real_operands()) continue;
       for (Instr* operand : (*instr)->operands) operand->is_virtual = false;
     }
   }

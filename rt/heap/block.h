@@ -22,7 +22,8 @@ struct MemoryBlock {
 // The most words of a block that takes one huge page.
 inline constexpr std::size_t kHugeBlockWords = (std::size_t{2} << 20) / sizeof(Word) - 1;
 
-// Holds at least `words`.
+// The words that a block holds when this many are asked for.
+std::size_t block_size_for(std::size_t words);
 MemoryBlock allocate_block(std::size_t words);
 void free_block(MemoryBlock block);
 

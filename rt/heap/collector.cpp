@@ -11,7 +11,7 @@ namespace {
 
 // A nursery grows to the first size as long as the process allocates: that much stays in the L2
 // cache. It grows on to the second while much survives, which gives that data time to die.
-constexpr std::size_t kCachedNurseryWords = std::size_t{1} << 16;
+constexpr std::size_t kCachedNurseryWords = (std::size_t{1} << 16) - 1;
 constexpr std::size_t kMaxNurseryWords = 4 * (kHugeBlockWords + 1) - 1;
 constexpr std::size_t kSmallNurseryWords = 120;
 constexpr std::size_t kMinOldBlockWords = 31;
@@ -152,7 +152,7 @@ void Collector::renew_nursery(std::size_t survived_words) {
   } else if (was_filled && survived_words < size / 128) {
     wanted = std::max(size / 2, ample_nursery_words_);
   }
-  if (wanted != size) {
+  if (block_size_for(wanted) != size) {
     discard(nursery_);
     heap_.nursery_ = allocate_block(wanted);
   } else if (poisons_) {
