@@ -180,6 +180,10 @@ void Lowering::call_remote(const Mfa& name, Operands arguments, Destination& des
       return;
     }
   }
+  if (guard_failure_ != nullptr && name == Mfa{"erlang"_atom, "length"_atom, 1}) {
+    arrive(internal("guard_length"_atom, arguments), destination);
+    return;
+  }
   if (const Builtin* row = find_builtin(name);
       row != nullptr && row->effect != kCalls && !row->is_internal()) {
     arrive(builtin(*row, arguments), destination);

@@ -2,8 +2,7 @@
 // (bitstring.cpp).
 #include <algorithm>
 
-#include "rt/builtins/builtin.h"
-#include "rt/builtins/sizes.h"
+#include "rt/builtins/portions.h"
 #include "rt/term/bit_syntax.h"
 #include "rt/term/bits.h"
 #include "rt/term/number.h"
@@ -23,21 +22,34 @@ Term last(Caller& caller, Term binary) {
   return binary.is_bits() ? at(caller, binary, size_term(byte_size(binary) - 1)) : caller.badarg();
 }
 
-Term repeat(Caller& caller, Term binary, Term times) {
-  const std::optional<std::uint64_t> count = to_uint64(times);
-  if (!is_binary(binary) || !count) return caller.badarg();
+// Fills `result` from `done` on: first from `binary`, and then from its own start, doubling.
+[[gnu::always_inline]] inline Term repeat_on(Process& process, Term binary, Term result, std::size_t done) {
+  std::uint8_t* const data = byte_at(bit_address(result));
   const std::size_t size = byte_size(binary);
-  if (size != 0 && *count > kMaxByteSize / size) return caller.system_limit();
-  const std::size_t total = size * *count;
-  const UnfilledBits result = allocate_binary(caller.heap, total);
-  copy_bits(bit_address_of(result.data), bit_address(binary), std::min(size, total) * 8);
-  for (std::size_t done = size; done < total; done *= 2)
-    std::memcpy(result.data + done, result.data, std::min(done, total - done));
-  charge_bytes(caller, total);
-  return result.term;
+  const std::size_t end = std::min(byte_size(result), done + kPortionBytes);
+  charge_bytes(process, end - done);
+  std::size_t phase = 0;
+  if (done < size) {
+    const std::size_t count = std::min(size, end) - done;
+    copy_bits(bit_address_of(data + done), bit_address(binary) + 8 * done, 8 * count);
+    done += count;
+  } else if (done != 0) {
+    phase = done % size;
+  }
+  for (; done < end; done += done - phase)
+    std::memcpy(data + done, data + phase, std::min(done - phase, end - done));
+  return end == byte_size(result) ? result : continue_later<repeat_on>(process, binary, result, end);
 }
 
-Term copy(Caller& caller, Term binary) { return repeat(caller, binary, Term::small(1)); }
+Term repeat(Process& process, Term binary, Term times) {
+  const std::optional<std::uint64_t> count = to_uint64(times);
+  if (!is_binary(binary) || !count) return process.badarg();
+  const std::size_t size = byte_size(binary);
+  if (size != 0 && *count > kMaxByteSize / size) return process.system_limit();
+  return repeat_on(process, binary, allocate_binary(process.heap, size * *count).term, 0);
+}
+
+Term copy(Process& process, Term binary) { return repeat(process, binary, Term::small(1)); }
 
 std::optional<BitSegment> unsigned_segment(Term endianness) {
   if (endianness != "big"_atom && endianness != "little"_atom) return std::nullopt;
@@ -97,8 +109,8 @@ constexpr Builtin kRows[] = {
     builtin<"binary", "at", at>(kPure, Type::kSmall),
     builtin<"binary", "first", first>(kPure, Type::kSmall),
     builtin<"binary", "last", last>(kPure, Type::kSmall),
-    builtin<"binary", "copy", copy>(kPure, Type::kBits),
-    builtin<"binary", "copy", repeat>(kPure, Type::kBits),
+    long_builtin<"binary", "copy", copy>(Type::kBits),
+    long_builtin<"binary", "copy", repeat>(Type::kBits),
     builtin<"binary", "decode_unsigned", decode_big_endian>(kPure, Type::kInteger),
     builtin<"binary", "decode_unsigned", decode_unsigned>(kPure, Type::kInteger),
     builtin<"binary", "encode_unsigned", encode_big_endian>(kPure, Type::kBits),

@@ -5,8 +5,7 @@
 #include <cstring>
 
 #include "rt/base/pattern_set.h"
-#include "rt/builtins/builtin.h"
-#include "rt/builtins/sizes.h"
+#include "rt/builtins/portions.h"
 #include "rt/term/bits.h"
 #include "rt/term/construct.h"
 
@@ -88,105 +87,115 @@ std::optional<Options> read_options(Term list, Operation operation, std::size_t 
   return options;
 }
 
-// Finds the matches within a scope from left to right, without overlap.
-class Search {
- public:
-  Search(Term subject, CompiledPattern pattern, ByteRange scope)
-      : subject_(subject),
-        pattern_(pattern.binary),
-        is_set_(pattern.is_set),
-        rest_(subject_.view().substr(scope.start, scope.size)) {}
-
-  std::optional<ByteRange> next() {
-    const std::string_view found = is_set_ ? find_in_pattern_set(pattern_.view(), rest_) : find_single();
-    if (found.empty()) {
-      rest_ = {};
-      return std::nullopt;
-    }
-    rest_ = {found.end(), rest_.end()};
-    return ByteRange{static_cast<std::size_t>(found.data() - subject_.view().data()), found.size()};
-  }
-
-  std::size_t bytes_left() const { return rest_.size(); }
-
- private:
-  std::string_view find_single() const {
-    const void* const start = pattern_.size() == 1
-                                  ? std::memchr(rest_.data(), *pattern_.data(), rest_.size())
-                                  : memmem(rest_.data(), rest_.size(), pattern_.data(), pattern_.size());
-    return {static_cast<const char*>(start), start == nullptr ? 0 : pattern_.size()};
-  }
-
-  BinaryBytes subject_;
-  BinaryBytes pattern_;
-  bool is_set_;
-  std::string_view rest_;
-};
-
-Term range_tuple(Heap& heap, ByteRange range) {
-  return tuple_of(heap, size_term(range.start), size_term(range.size));
-}
-
-Term first_match(Heap& heap, Search& search) {
-  const std::optional<ByteRange> found = search.next();
-  return found ? range_tuple(heap, *found) : "nomatch"_atom;
-}
-
-Term all_matches(Heap& heap, Search& search) {
-  ListBuilder matches(heap);
-  while (const std::optional<ByteRange> found = search.next()) matches.push(range_tuple(heap, *found));
-  return matches.finish();
-}
-
-Term split(Heap& heap, Search& search, Term subject, const Options& options) {
-  ListBuilder parts(heap);
+// How far a search has come. The scope of its options is what is left to search.
+struct Progress {
+  Options options;
+  bool is_set;
+  std::size_t part_start = 0;
   // Empty parts that `trim` drops unless something follows them.
   std::size_t held_back = 0;
-  const auto add_part = [&](std::size_t start, std::size_t end) {
-    if (start == end && options.trims_all) return;
-    if (start == end && options.trims_end) return void(++held_back);
-    for (; held_back != 0; --held_back) parts.push(allocate_binary(heap, 0).term);
-    parts.push(slice_binary(heap, subject, start, end - start));
-  };
-  std::size_t start = 0;
-  while (const std::optional<ByteRange> found = search.next()) {
-    add_part(start, found->start);
-    start = found->end();
-    if (!options.is_global) break;
+};
+
+std::string_view find_single(std::string_view pattern, std::string_view text) {
+  const void* const start = pattern.size() == 1
+                                ? std::memchr(text.data(), pattern.front(), text.size())
+                                : memmem(text.data(), text.size(), pattern.data(), pattern.size());
+  return {static_cast<const char*>(start), start == nullptr ? 0 : pattern.size()};
+}
+
+// Finds one portion's matches from left to right, without overlap, for as long as `on_match` returns
+// true. Takes what it has searched out of the scope, and says whether the search is over.
+bool search_portion(Caller& caller, Term subject, Term pattern, Progress& progress, auto on_match) {
+  constexpr std::size_t kPortionMatches = kPortionElements / 4;
+  const ByteRange scope = progress.options.scope;
+  // No match is longer than the compiled pattern, so the window has all of one that starts before `sure`.
+  const std::size_t reach = byte_size(pattern);
+  const std::size_t window_size = std::min(scope.size, kPortionBytes + 2 * reach);
+  const std::size_t sure = window_size == scope.size ? window_size : window_size - reach;
+  const BinaryBytes window(window_size == byte_size(subject)
+                               ? subject
+                               : slice_binary(caller.heap, subject, scope.start, window_size));
+  const BinaryBytes sought(pattern);
+
+  std::size_t searched = 0;
+  std::size_t matches = 0;
+  bool wants_more = true;
+  for (; wants_more && matches != kPortionMatches; ++matches) {
+    const std::string_view text = window.view().substr(searched);
+    const std::string_view found =
+        progress.is_set ? find_in_pattern_set(sought.view(), text) : find_single(sought.view(), text);
+    const std::size_t start =
+        found.empty() ? sure : static_cast<std::size_t>(found.data() - window.view().data());
+    if (start >= sure) {
+      searched = std::max(searched, sure);
+      break;
+    }
+    searched = start + found.size();
+    wants_more = on_match(ByteRange{scope.start + start, found.size()});
   }
-  add_part(start, byte_size(subject));
-  return parts.finish();
+  charge_bytes(caller, searched);
+  charge_elements(caller, 4 * matches);
+  progress.options.scope = {scope.start + searched, scope.size - searched};
+  return !wants_more || searched == scope.size;
+}
+
+// The part from the last match up to `end`.
+void add_part(Heap& heap, ListBuilder& parts, Term subject, Progress& progress, std::size_t end) {
+  const std::size_t start = progress.part_start;
+  if (start == end && progress.options.trims_all) return;
+  if (start == end && progress.options.trims_end) return void(++progress.held_back);
+  for (; progress.held_back != 0; --progress.held_back) parts.push(allocate_binary(heap, 0).term);
+  parts.push(slice_binary(heap, subject, start, end - start));
 }
 
 template <Operation Which>
-Term search_with(Caller& caller, Term subject, Term pattern, Term option_list) {
-  if (!is_binary(subject)) return caller.badarg();
+[[gnu::always_inline]] inline Term search_on(Process& process, Term subject, Term pattern, Progress progress,
+                                             Term open) {
+  Heap& heap = process.heap;
+  ListBuilder results(heap);
+  Term first_match = "nomatch"_atom;
+  const bool is_over = search_portion(process, subject, pattern, progress, [&](ByteRange found) {
+    if constexpr (Which == Operation::kSplit) {
+      add_part(heap, results, subject, progress, found.start);
+      progress.part_start = found.end();
+      return progress.options.is_global;
+    }
+    const Term range = tuple_of(heap, size_term(found.start), size_term(found.size));
+    if constexpr (Which == Operation::kMatch) first_match = range;
+    if constexpr (Which == Operation::kMatches) results.push(range);
+    return Which == Operation::kMatches;
+  });
+  if (!is_over) {
+    return continue_later<search_on<Which>>(process, subject, pattern, progress,
+                                            extend_open_list(heap, open, results.finish()));
+  }
+  if constexpr (Which == Operation::kSplit) add_part(heap, results, subject, progress, byte_size(subject));
+  return Which == Operation::kMatch ? first_match : close_open_list(heap, open, results.finish());
+}
+
+template <Operation Which>
+Term search_with(Process& process, Term subject, Term pattern, Term option_list) {
+  if (!is_binary(subject)) return process.badarg();
   const std::optional<Options> options = read_options(option_list, Which, byte_size(subject));
-  const std::optional<CompiledPattern> compiled = compile(caller, pattern);
-  if (!options || !compiled) return caller.badarg();
-
-  Search search(subject, *compiled, options->scope);
-  Term result = Term::none();
-  if constexpr (Which == Operation::kMatch) result = first_match(caller.heap, search);
-  if constexpr (Which == Operation::kMatches) result = all_matches(caller.heap, search);
-  if constexpr (Which == Operation::kSplit) result = split(caller.heap, search, subject, *options);
-  charge_bytes(caller, options->scope.size - search.bytes_left());
-  return result;
+  const std::optional<CompiledPattern> compiled = compile(process, pattern);
+  if (!options || !compiled) return process.badarg();
+  return search_on<Which>(process, subject, compiled->binary,
+                          {.options = *options, .is_set = compiled->is_set}, Term::nil());
 }
 
 template <Operation Which>
-Term search_plainly(Caller& caller, Term subject, Term pattern) {
-  return search_with<Which>(caller, subject, pattern, Term::nil());
+Term search_plainly(Process& process, Term subject, Term pattern) {
+  return search_with<Which>(process, subject, pattern, Term::nil());
 }
 
 constexpr Builtin kRows[] = {
     builtin<"binary", "compile_pattern", compile_pattern>(kPure, Type::kTuple),
-    builtin<"binary", "match", search_plainly<Operation::kMatch>>(kPure, Type::kTuple | Type::kOtherAtom),
-    builtin<"binary", "match", search_with<Operation::kMatch>>(kPure, Type::kTuple | Type::kOtherAtom),
-    builtin<"binary", "matches", search_plainly<Operation::kMatches>>(kPure, Type::kList),
-    builtin<"binary", "matches", search_with<Operation::kMatches>>(kPure, Type::kList),
-    builtin<"binary", "split", search_plainly<Operation::kSplit>>(kPure, Type::kList),
-    builtin<"binary", "split", search_with<Operation::kSplit>>(kPure, Type::kList),
+    long_builtin<"binary", "match", search_plainly<Operation::kMatch>>(Type::kTuple | Type::kOtherAtom),
+    long_builtin<"binary", "match", search_with<Operation::kMatch>>(Type::kTuple | Type::kOtherAtom),
+    long_builtin<"binary", "matches", search_plainly<Operation::kMatches>>(Type::kList),
+    long_builtin<"binary", "matches", search_with<Operation::kMatches>>(Type::kList),
+    long_builtin<"binary", "split", search_plainly<Operation::kSplit>>(Type::kList),
+    long_builtin<"binary", "split", search_with<Operation::kSplit>>(Type::kList),
 };
 
 }  // namespace

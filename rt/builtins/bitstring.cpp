@@ -1,6 +1,5 @@
 // Sizes and parts of bitstrings, and their conversions to and from lists.
-#include "rt/builtins/builtin.h"
-#include "rt/builtins/sizes.h"
+#include "rt/builtins/deep_portions.h"
 #include "rt/term/bits.h"
 #include "rt/term/construct.h"
 #include "rt/term/iolist.h"
@@ -35,62 +34,94 @@ Term split_binary(Caller& caller, Term bits, Term position) {
                   slice_bits(caller.heap, bits, *size * 8, bit_size(bits) - *size * 8));
 }
 
-Term list_whole_bytes(Caller& caller, Term bits, Term tail = Term::nil()) {
-  charge_elements(caller, byte_size(bits));
-  return make_byte_list(caller.heap, BinaryBytes(bits).view(), tail);
+// From the last byte to the first.
+Term list_whole_bytes(Process& process, Term bits, Term tail) {
+  const std::size_t size = bit_size(bits) / 8;
+  charge_elements(process, std::min(size, kPortionElements));
+  if (size <= kPortionElements) return make_byte_list(process.heap, BinaryBytes(bits).view(), tail);
+  const BinaryBytes last(slice_binary(process.heap, bits, size - kPortionElements, kPortionElements));
+  return continue_later<list_whole_bytes>(process,
+                                          slice_binary(process.heap, bits, 0, size - kPortionElements),
+                                          make_byte_list(process.heap, last.view(), tail));
 }
 
-Term binary_to_list(Caller& caller, Term binary) {
-  return is_binary(binary) ? list_whole_bytes(caller, binary) : caller.badarg();
+Term binary_to_list(Process& process, Term binary) {
+  return is_binary(binary) ? list_whole_bytes(process, binary, Term::nil()) : process.badarg();
 }
 
 // Both positions count from 1, and are included.
-Term binary_range_to_list(Caller& caller, Term binary, Term first, Term last) {
-  if (!is_binary(binary)) return caller.badarg();
+Term binary_range_to_list(Process& process, Term binary, Term first, Term last) {
+  if (!is_binary(binary)) return process.badarg();
   const std::size_t end = size_up_to(last, byte_size(binary)).value_or(0);
   const std::size_t start = size_up_to(first, end).value_or(0);
-  if (start == 0) return caller.badarg();
-  return list_whole_bytes(caller, slice_binary(caller.heap, binary, start - 1, end - start + 1));
+  if (start == 0) return process.badarg();
+  return binary_to_list(process, slice_binary(process.heap, binary, start - 1, end - start + 1));
 }
 
-Term bitstring_to_list(Caller& caller, Term bits) {
-  if (!bits.is_bits()) return caller.badarg();
+Term bitstring_to_list(Process& process, Term bits) {
+  if (!bits.is_bits()) return process.badarg();
   const std::size_t odd_bits = bit_size(bits) % 8;
-  if (odd_bits == 0) return list_whole_bytes(caller, bits);
-  const Term last = slice_bits(caller.heap, bits, bit_size(bits) - odd_bits, odd_bits);
-  return list_whole_bytes(caller, bits, list_of(caller.heap, last));
+  if (odd_bits == 0) return list_whole_bytes(process, bits, Term::nil());
+  const Term last = slice_bits(process.heap, bits, bit_size(bits) - odd_bits, odd_bits);
+  return list_whole_bytes(process, bits, list_of(process.heap, last));
 }
 
-Term flatten(Caller& caller, Term list, std::size_t size_bits) {
-  if (size_bits > kMaxBitSize) return caller.system_limit();
-  charge_bytes(caller, size_bits / 8);
-  return flatten_to_bits(caller.heap, list, size_bits);
+struct Measured {
+  std::size_t size_bits = 0;
+  bool took_portions = false;
+};
+
+// Checks that `data` has only bytes and bitstrings of whole units, and then goes on with `Then`.
+template <std::size_t UnitBits, Term Then(Process&, Term, Measured)>
+Term measure_on(Process& process, Term data, Term rest, std::size_t size_bits) {
+  const bool is_resumed = rest != data;
+  rest = visit_leaf_portion<LeafBits::kLookedAt>(
+      process, rest,
+      [&](Term byte) {
+        size_bits += 8;
+        return is_byte(byte);
+      },
+      [&](Term bits) {
+        size_bits += bit_size(bits);
+        return bit_size(bits) % UnitBits == 0;
+      });
+  if (rest.is_nil()) return Then(process, data, {size_bits, is_resumed});
+  if (rest.is_none()) return process.badarg();
+  return continue_later<measure_on<UnitBits, Then>>(process, data, rest, size_bits);
 }
 
-Term list_to_binary(Caller& caller, Term list) {
-  const std::optional<std::size_t> size = iodata_size(list);
-  return size && list.is_list() ? flatten(caller, list, *size * 8) : caller.badarg();
+Term flatten(Process& process, Term list, Measured measured) {
+  if (measured.size_bits > kMaxBitSize) return process.system_limit();
+  if (measured.took_portions || measured.size_bits > 8 * kPortionBytes)
+    return flatten_in_portions(process, list, measured.size_bits);
+  charge_bytes(process, measured.size_bits / 8);
+  return flatten_to_bits(process.heap, list, measured.size_bits);
 }
 
-Term list_to_bitstring(Caller& caller, Term list) {
-  const std::optional<std::size_t> size_bits = bitstring_list_size(list);
-  return size_bits && list.is_list() ? flatten(caller, list, *size_bits) : caller.badarg();
+template <std::size_t UnitBits>
+Term list_to_bits(Process& process, Term list) {
+  return list.is_list() ? measure_on<UnitBits, flatten>(process, list, list, 0) : process.badarg();
 }
 
-Term iolist_to_binary(Caller& caller, Term iodata) {
-  return is_binary(iodata) ? iodata : list_to_binary(caller, iodata);
+Term iolist_to_binary(Process& process, Term iodata) {
+  return is_binary(iodata) ? iodata : list_to_bits<8>(process, iodata);
 }
 
-Term iolist_size(Caller& caller, Term iodata) {
-  const std::optional<std::size_t> size = iodata_size(iodata);
-  if (!size) return caller.badarg();
-  if (iodata.is_list()) charge_bytes(caller, *size);
-  return size_term(*size);
+Term give_size(Process& /*process*/, Term /*iodata*/, Measured measured) {
+  return size_term(measured.size_bits / 8);
 }
 
-Term iolist_to_iovec(Caller& caller, Term iodata) {
-  if (iolist_size(caller, iodata).is_none()) return Term::none();
-  return iodata_to_vector(caller.heap, iodata);
+Term iolist_size(Process& process, Term iodata) {
+  return measure_on<8, give_size>(process, iodata, iodata, 0);
+}
+
+Term give_vector(Process& process, Term iodata, Measured measured) {
+  if (iodata.is_list()) charge_bytes(process, measured.size_bits / 8);
+  return iodata_to_vector(process.heap, iodata);
+}
+
+Term iolist_to_iovec(Process& process, Term iodata) {
+  return measure_on<8, give_vector>(process, iodata, iodata, 0);
 }
 
 constexpr Builtin kRows[] = {
@@ -101,15 +132,15 @@ constexpr Builtin kRows[] = {
     builtin<"binary", "part", binary_part>(kPure, Type::kBits),
     builtin<"binary", "part", binary_part_by_pair>(kPure, Type::kBits),
     builtin<"erlang", "split_binary", split_binary>(kPure, Type::kTuple),
-    builtin<"erlang", "binary_to_list", binary_to_list>(kPure, Type::kList),
-    builtin<"erlang", "binary_to_list", binary_range_to_list>(kPure, Type::kCons),
-    builtin<"erlang", "bitstring_to_list", bitstring_to_list>(kPure, Type::kList),
-    builtin<"erlang", "list_to_binary", list_to_binary>(kPure, Type::kBits),
-    builtin<"binary", "list_to_bin", list_to_binary>(kPure, Type::kBits),
-    builtin<"erlang", "list_to_bitstring", list_to_bitstring>(kPure, Type::kBits),
-    builtin<"erlang", "iolist_to_binary", iolist_to_binary>(kPure, Type::kBits),
-    builtin<"erlang", "iolist_size", iolist_size>(kPure, Type::kSmall),
-    builtin<"erlang", "iolist_to_iovec", iolist_to_iovec>(kPure, Type::kList),
+    long_builtin<"erlang", "binary_to_list", binary_to_list>(Type::kList),
+    long_builtin<"erlang", "binary_to_list", binary_range_to_list>(Type::kCons),
+    long_builtin<"erlang", "bitstring_to_list", bitstring_to_list>(Type::kList),
+    long_builtin<"erlang", "list_to_binary", list_to_bits<8>>(Type::kBits),
+    long_builtin<"binary", "list_to_bin", list_to_bits<8>>(Type::kBits),
+    long_builtin<"erlang", "list_to_bitstring", list_to_bits<1>>(Type::kBits),
+    long_builtin<"erlang", "iolist_to_binary", iolist_to_binary>(Type::kBits),
+    long_builtin<"erlang", "iolist_size", iolist_size>(Type::kSmall),
+    long_builtin<"erlang", "iolist_to_iovec", iolist_to_iovec>(Type::kList),
 };
 
 }  // namespace

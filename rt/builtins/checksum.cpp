@@ -1,41 +1,71 @@
 // CRC-32, Adler-32 and MD5 of I/O data.
 #include <zlib.h>
 
+#include <boost/container/static_vector.hpp>
 #include <boost/uuid/detail/md5.hpp>
 
-#include "rt/builtins/builtin.h"
-#include "rt/builtins/sizes.h"
+#include "rt/builtins/deep_portions.h"
 #include "rt/term/bits.h"
 #include "rt/term/iolist.h"
 
 namespace clause {
 namespace {
 
-// Calls `consume` with the bytes. False, unless `iodata` is I/O data.
-bool with_bytes(Caller& caller, Term iodata, auto consume) {
-  const std::optional<std::size_t> size = iodata_size(iodata);
-  if (!size || *size > kMaxByteSize) return false;
-  charge_bytes(caller, *size);
-  consume(BinaryBytes(iodata.is_bits() ? iodata : flatten_to_bits(caller.heap, iodata, *size * 8)).span());
-  return true;
+// Adds the bytes to a Sum, which has `void add(bytes)`, and then gives what `Finish` makes of that.
+template <typename Sum, Term Finish(Heap&, Sum&)>
+Term sum_on(Process& process, Term iodata, Sum sum) {
+  // Single bytes and short binaries are gathered, since each call of `add` has its price.
+  constexpr std::size_t kMaxGatheredBinary = 64;
+  boost::container::static_vector<std::uint8_t, 1024> gathered;
+  const auto flush = [&] {
+    if (!gathered.empty()) sum.add({gathered.data(), gathered.size()});
+    gathered.clear();
+  };
+  const Term rest = visit_leaf_portion<LeafBits::kRead>(
+      process, iodata,
+      [&](Term byte) {
+        if (gathered.size() == gathered.capacity()) flush();
+        gathered.push_back(static_cast<std::uint8_t>(byte.as_small()));
+        return is_byte(byte);
+      },
+      [&](Term bits) {
+        const BinaryBytes bytes(bits);
+        // Even an empty binary reduces an Adler sum that is out of range.
+        const bool is_gathered = iodata.is_cons() && bytes.size() != 0 && bytes.size() <= kMaxGatheredBinary;
+        if (!is_gathered || gathered.size() + bytes.size() > gathered.capacity()) flush();
+        if (is_gathered) {
+          gathered.insert(gathered.end(), bytes.data(), bytes.data() + bytes.size());
+        } else {
+          sum.add(bytes.span());
+        }
+        return is_binary(bits);
+      });
+  if (rest.is_none()) return process.badarg();
+  flush();
+  return rest.is_nil() ? Finish(process.heap, sum) : continue_later<sum_on<Sum, Finish>>(process, rest, sum);
 }
 
 std::optional<std::size_t> to_uint32(Term term) { return size_up_to(term, UINT32_MAX); }
 
 template <auto Update>
-Term continue_checksum(Caller& caller, Term previous, Term iodata) {
+struct Checksum {
+  uLong value;
+
+  void add(std::span<const std::uint8_t> bytes) { value = Update(value, bytes.data(), bytes.size()); }
+  static Term finish(Heap& /*heap*/, Checksum& sum) { return size_term(sum.value); }
+};
+
+template <auto Update>
+Term continue_checksum(Process& process, Term previous, Term iodata) {
+  using Sum = Checksum<Update>;
   const std::optional<std::size_t> start = to_uint32(previous);
-  if (!start) return caller.badarg();
-  uLong sum = *start;
-  const auto update = [&](std::span<const std::uint8_t> bytes) {
-    sum = Update(sum, bytes.data(), bytes.size());
-  };
-  return with_bytes(caller, iodata, update) ? size_term(sum) : caller.badarg();
+  if (!start) return process.badarg();
+  return sum_on<Sum, Sum::finish>(process, iodata, {*start});
 }
 
 template <auto Update, int Initial>
-Term checksum(Caller& caller, Term iodata) {
-  return continue_checksum<Update>(caller, Term::small(Initial), iodata);
+Term checksum(Process& process, Term iodata) {
+  return continue_checksum<Update>(process, Term::small(Initial), iodata);
 }
 
 template <auto Combine>
@@ -53,22 +83,18 @@ uLong combine_adler32(uLong first, uLong second, z_off_t second_size) {
 }
 
 // A context is a binary with the bytes of one of these. Any bytes are safe to use as one.
-using Md5 = boost::uuids::detail::md5;
+struct Md5 : boost::uuids::detail::md5 {
+  void add(std::span<const std::uint8_t> bytes) { process_bytes(bytes.data(), bytes.size()); }
+};
 using Md5Bytes = std::array<std::uint8_t, sizeof(Md5)>;
 
-Term save_context(Heap& heap, const Md5& md5) { return make_binary(heap, std::bit_cast<Md5Bytes>(md5)); }
+Term save_context(Heap& heap, Md5& md5) { return make_binary(heap, std::bit_cast<Md5Bytes>(md5)); }
 
 std::optional<Md5> load_context(Term context) {
   if (!is_binary(context) || byte_size(context) != sizeof(Md5)) return std::nullopt;
   Md5Bytes bytes{};
   copy_bits(bit_address_of(bytes.data()), bit_address(context), bit_size(context));
   return std::bit_cast<Md5>(bytes);
-}
-
-bool feed(Caller& caller, Md5& md5, Term iodata) {
-  return with_bytes(caller, iodata, [&](std::span<const std::uint8_t> bytes) {
-    md5.process_bytes(bytes.data(), bytes.size());
-  });
 }
 
 // Boost gives the digest as four numbers, each to be read with its highest byte first.
@@ -79,20 +105,18 @@ Term finish(Heap& heap, Md5& md5) {
   return make_bits(heap, bit_address_of(digest), 8 * sizeof digest);
 }
 
-Term md5_of(Caller& caller, Term iodata) {
-  Md5 md5;
-  return feed(caller, md5, iodata) ? finish(caller.heap, md5) : caller.badarg();
-}
+Term md5_of(Process& process, Term iodata) { return sum_on<Md5, finish>(process, iodata, {}); }
 
 Term md5_init(Caller& caller) {
   // Static, so that the bytes which the constructor leaves alone are zero.
   static const Md5 initial;
-  return save_context(caller.heap, initial);
+  Md5 md5 = initial;
+  return save_context(caller.heap, md5);
 }
 
-Term md5_update(Caller& caller, Term context, Term iodata) {
-  std::optional<Md5> md5 = load_context(context);
-  return md5 && feed(caller, *md5, iodata) ? save_context(caller.heap, *md5) : caller.badarg();
+Term md5_update(Process& process, Term context, Term iodata) {
+  const std::optional<Md5> md5 = load_context(context);
+  return md5 ? sum_on<Md5, save_context>(process, iodata, *md5) : process.badarg();
 }
 
 Term md5_final(Caller& caller, Term context) {
@@ -101,15 +125,15 @@ Term md5_final(Caller& caller, Term context) {
 }
 
 constexpr Builtin kRows[] = {
-    builtin<"erlang", "crc32", checksum<crc32_z, 0>>(kPure, Type::kSmall),
-    builtin<"erlang", "crc32", continue_checksum<crc32_z>>(kPure, Type::kSmall),
+    long_builtin<"erlang", "crc32", checksum<crc32_z, 0>>(Type::kSmall),
+    long_builtin<"erlang", "crc32", continue_checksum<crc32_z>>(Type::kSmall),
     builtin<"erlang", "crc32_combine", combine_checksums<crc32_combine>>(kPure, Type::kSmall),
-    builtin<"erlang", "adler32", checksum<adler32_z, 1>>(kPure, Type::kSmall),
-    builtin<"erlang", "adler32", continue_checksum<adler32_z>>(kPure, Type::kSmall),
+    long_builtin<"erlang", "adler32", checksum<adler32_z, 1>>(Type::kSmall),
+    long_builtin<"erlang", "adler32", continue_checksum<adler32_z>>(Type::kSmall),
     builtin<"erlang", "adler32_combine", combine_checksums<combine_adler32>>(kPure, Type::kSmall),
-    builtin<"erlang", "md5", md5_of>(kPure, Type::kBits),
+    long_builtin<"erlang", "md5", md5_of>(Type::kBits),
     builtin<"erlang", "md5_init", md5_init>(kPure, Type::kBits),
-    builtin<"erlang", "md5_update", md5_update>(kPure, Type::kBits),
+    long_builtin<"erlang", "md5_update", md5_update>(Type::kBits),
     builtin<"erlang", "md5_final", md5_final>(kPure, Type::kBits),
 };
 

@@ -1,8 +1,7 @@
 // The builtins that make, read and change maps: the native part of the module maps, and the map syntax.
 #include <vector>
 
-#include "rt/builtins/builtin.h"
-#include "rt/builtins/sizes.h"
+#include "rt/builtins/portions.h"
 #include "rt/term/map.h"
 
 namespace clause {
@@ -56,42 +55,31 @@ Term merge(Caller& caller, Term left, Term right) {
   return map_merge(caller.heap, left, right);
 }
 
-// `to_entry` gives nothing for an element that it refuses.
-template <typename ToEntry>
-Term map_from_elements(Caller& caller, Term list, ToEntry to_entry) {
-  const std::optional<std::size_t> length = list_length(list);
-  if (!length) return caller.badarg();
+// Puts the list's entries in `map`, which is none at first. They are keys if there is a `value` for
+// them all, and pairs if that is none.
+Term put_elements(Process& process, Term list, Term value, Term map) {
+  const ListStop stop = skip_portion(process, list);
+  if (!stop.is_early() && !stop.rest.is_nil()) return process.badarg();
   std::array<MapEntry, kMaxFlatMapSize> few;
-  std::vector<MapEntry> many(*length > few.size() ? *length : 0);
-  const std::span<MapEntry> entries(many.empty() ? few.data() : many.data(), *length);
+  std::vector<MapEntry> many(stop.passed > few.size() ? stop.passed : 0);
+  const std::span<MapEntry> entries(many.empty() ? few.data() : many.data(), stop.passed);
   for (MapEntry& entry : entries) {
-    const std::optional<MapEntry> made = to_entry(list.head());
-    if (!made) return caller.badarg();
-    entry = *made;
-    list = list.tail();
+    const Term element = std::exchange(list, list.tail()).head();
+    if (value.is_none() && !is_tuple_of_size(element, 2)) return process.badarg();
+    entry =
+        value.is_none() ? MapEntry{element.as_tuple()[0], element.as_tuple()[1]} : MapEntry{element, value};
   }
-  caller.charge(entries.size());
-  return map_from_entries(caller.heap, entries);
+  process.charge(entries.size());
+  const Term made = map_from_entries(process.heap, entries);
+  map = map.is_none() ? made : map_merge(process.heap, map, made);
+  return stop.is_early() ? continue_later<put_elements>(process, list, value, map) : map;
 }
 
-Term from_list(Caller& caller, Term pairs) {
-  return map_from_elements(caller, pairs, [](Term pair) -> std::optional<MapEntry> {
-    if (!is_tuple_of_size(pair, 2)) return std::nullopt;
-    return MapEntry{pair.as_tuple()[0], pair.as_tuple()[1]};
-  });
+Term from_list(Process& process, Term pairs) {
+  return put_elements(process, pairs, Term::none(), Term::none());
 }
-
-Term from_keys(Caller& caller, Term keys, Term value) {
-  return map_from_elements(caller, keys, [value](Term key) { return std::optional(MapEntry{key, value}); });
-}
-
-template <Term MapEntry::* Column>
-Term column(Caller& caller, Term map) {
-  if (!map.is_map()) return badmap(caller, map);
-  charge_elements(caller, map_size(map));
-  ListBuilder list(caller.heap);
-  for (const MapEntry entry : MapEntries(map)) list.push(entry.*Column);
-  return list.finish();
+Term from_keys(Process& process, Term keys, Term value) {
+  return put_elements(process, keys, value, Term::none());
 }
 
 Term lookup(Caller& /*caller*/, Term map, Term key) { return map_find(map, key); }
@@ -131,10 +119,8 @@ constexpr Builtin kRows[] = {
     builtin<"maps", "remove", remove>(kPure, Type::kMap),
     builtin<"maps", "take", take>(kPure, Type::kTuple | Type::kOtherAtom),
     builtin<"maps", "merge", merge>(kPure, Type::kMap),
-    builtin<"maps", "from_list", from_list>(kPure, Type::kMap),
-    builtin<"maps", "from_keys", from_keys>(kPure, Type::kMap),
-    builtin<"maps", "keys", column<&MapEntry::key>>(kPure, Type::kList),
-    builtin<"maps", "values", column<&MapEntry::value>>(kPure, Type::kList),
+    long_builtin<"maps", "from_list", from_list>(Type::kMap),
+    long_builtin<"maps", "from_keys", from_keys>(Type::kMap),
     builtin<"$clause", "map_lookup", lookup>(kPure, Type::kAny | Type::kNone),
     builtin<"$clause", "map_build", build>(kPure, Type::kMap),
     builtin<"$clause", "map_put", put_all>(kPure, Type::kMap),

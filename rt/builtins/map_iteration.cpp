@@ -1,11 +1,10 @@
-// Map iterators, as the module maps defines them. An iterator is one of:
+// Listing a map, and map iterators as the module maps defines them. An iterator is one of:
 //
 //   none
 //   {Key, Value, Iterator}
 //   [Keys | Map]     the given keys, in their order
 //   [Start | Map]    every entry from the hash prefix Start on, in the order of MapEntries; 0 at first
-#include "rt/builtins/builtin.h"
-#include "rt/builtins/sizes.h"
+#include "rt/builtins/portions.h"
 #include "rt/term/hash.h"
 #include "rt/term/map.h"
 
@@ -55,18 +54,23 @@ MapEntries entries_from(Term start, Term map) {
                           : MapEntries(map, static_cast<Word>(start.as_small()) << kPrefixShift);
 }
 
-Term step_by_hash(Heap& heap, Term start, Term map) {
-  ChainBuilder chain(heap);
+// Visits about `count` entries. Gives the start of those that are left, or none if that was all.
+[[gnu::always_inline]] inline Term visit_entries(Term start, Term map, std::size_t count, auto visit) {
   Term last_key = Term::none();
-  std::size_t count = 0;
+  std::size_t visited = 0;
   for (const MapEntry entry : entries_from(start, map)) {
-    // A step cannot end between two keys with the same prefix.
-    if (count++ >= kEntriesPerStep && hash_prefix(entry.key) != hash_prefix(last_key))
-      return chain.finish(cons(heap, hash_prefix(entry.key), map));
-    chain.push(entry);
+    // It cannot stop between two keys with the same prefix.
+    if (visited++ >= count && hash_prefix(entry.key) != hash_prefix(last_key)) return hash_prefix(entry.key);
+    visit(entry);
     last_key = entry.key;
   }
-  return chain.finish();
+  return Term::none();
+}
+
+Term step_by_hash(Heap& heap, Term start, Term map) {
+  ChainBuilder chain(heap);
+  const Term next = visit_entries(start, map, kEntriesPerStep, [&](MapEntry entry) { chain.push(entry); });
+  return next.is_none() ? chain.finish() : chain.finish(cons(heap, next, map));
 }
 
 // Gives none if `keys` is not a list of the map's keys.
@@ -87,40 +91,57 @@ Term step(Heap& heap, Term position, Term map) {
   return is_start_in(position, map) ? step_by_hash(heap, position, map) : step_by_keys(heap, position, map);
 }
 
-Term pairs_from(Caller& caller, Term start, Term map, Term tail) {
-  charge_elements(caller, map_size(map));
-  ListBuilder pairs(caller.heap);
-  for (const auto [key, value] : entries_from(start, map)) pairs.push(tuple_of(caller.heap, key, value));
-  return pairs.finish(tail);
+Term key_of(Heap& /*heap*/, MapEntry entry) { return entry.key; }
+Term value_of(Heap& /*heap*/, MapEntry entry) { return entry.value; }
+Term pair_of(Heap& heap, MapEntry entry) { return tuple_of(heap, entry.key, entry.value); }
+
+template <Term Element(Heap&, MapEntry)>
+Term list_entries(Process& process, Term start, Term map, Term tail, Term open) {
+  Heap& heap = process.heap;
+  charge_elements(process, std::min(map_size(map), kPortionElements));
+  ListBuilder list(heap);
+  const Term next =
+      visit_entries(start, map, kPortionElements, [&](MapEntry entry) { list.push(Element(heap, entry)); });
+  if (next.is_none()) return close_open_list(heap, open, list.finish(tail));
+  return continue_later<list_entries<Element>>(process, next, map, tail,
+                                               extend_open_list(heap, open, list.finish()));
+}
+
+template <Term Element(Heap&, MapEntry)>
+Term list_map(Process& process, Term map) {
+  if (!map.is_map()) return process.fail("badmap"_atom, map);
+  return list_entries<Element>(process, Term::small(0), map, Term::nil(), Term::nil());
 }
 
 // `mode` is the atom iterator, or a list to put the pairs in front of.
-Term map_next(Caller& caller, Term position, Term map, Term mode) {
+Term map_next(Process& process, Term position, Term map, Term mode) {
   if (mode.is_list() && map.is_map() && is_start_in(position, map))
-    return pairs_from(caller, position, map, mode);
-  const Term next = mode == "iterator"_atom ? step(caller.heap, position, map) : Term::none();
-  return next.is_none() ? caller.badarg() : next;
+    return list_entries<pair_of>(process, position, map, mode, Term::nil());
+  const Term next = mode == "iterator"_atom ? step(process.heap, position, map) : Term::none();
+  return next.is_none() ? process.badarg() : next;
 }
 
-Term generator_pairs(Caller& caller, Term source) {
-  if (source.is_map()) return pairs_from(caller, Term::small(0), source, Term::nil());
-  ListBuilder pairs(caller.heap);
+Term generator_pairs(Process& process, Term source) {
+  if (source.is_map()) return list_map<pair_of>(process, source);
+  ListBuilder pairs(process.heap);
   for (Term iterator = source; iterator != "none"_atom;) {
     if (iterator.is_cons()) {
-      iterator = step(caller.heap, iterator.head(), iterator.tail());
+      iterator = step(process.heap, iterator.head(), iterator.tail());
     } else if (is_tuple_of_size(iterator, 3)) {
-      pairs.push(tuple_from(caller.heap, iterator.as_tuple().first(2)));
+      pairs.push(tuple_from(process.heap, iterator.as_tuple().first(2)));
       iterator = iterator.as_tuple()[2];
     } else {
-      return caller.fail("bad_generator"_atom, source);
+      return process.fail("bad_generator"_atom, source);
     }
   }
   return pairs.finish();
 }
 
 constexpr Builtin kRows[] = {
-    builtin<"erts_internal", "map_next", map_next>(kPure, Type::kTuple | Type::kOtherAtom | Type::kList),
-    builtin<"$clause", "map_pairs", generator_pairs>(kPure, Type::kList),
+    long_builtin<"maps", "keys", list_map<key_of>>(Type::kList),
+    long_builtin<"maps", "values", list_map<value_of>>(Type::kList),
+    long_builtin<"erts_internal", "map_next", map_next>(Type::kTuple | Type::kOtherAtom | Type::kList),
+    long_builtin<"$clause", "map_pairs", generator_pairs>(Type::kList),
 };
 
 }  // namespace

@@ -7,8 +7,13 @@
 
 namespace clause {
 
-inline void charge_elements(Caller& caller, std::size_t count) { caller.charge(count / 16); }
-inline void charge_bytes(Caller& caller, std::size_t count) { caller.charge(count / 256); }
+inline constexpr std::size_t kElementsPerReduction = 16;
+inline constexpr std::size_t kBytesPerReduction = 256;
+
+inline void charge_elements(Caller& caller, std::size_t count) {
+  caller.charge(count / kElementsPerReduction);
+}
+inline void charge_bytes(Caller& caller, std::size_t count) { caller.charge(count / kBytesPerReduction); }
 
 constexpr Term size_term(std::size_t size) { return Term::small(static_cast<std::int64_t>(size)); }
 

@@ -1,6 +1,5 @@
 // The builtins on tuples.
-#include "rt/builtins/builtin.h"
-#include "rt/builtins/sizes.h"
+#include "rt/builtins/portions.h"
 #include "rt/term/bits.h"
 #include "rt/term/construct.h"
 
@@ -79,10 +78,17 @@ Term delete_element(Caller& caller, Term position, Term tuple) {
   return with_field_removed(allocate_charged(caller, tuple.as_tuple().size() - 1), tuple.as_tuple(), *index);
 }
 
-Term tuple_to_list(Caller& caller, Term tuple) {
-  if (!tuple.is_tuple()) return caller.badarg();
-  charge_elements(caller, tuple.as_tuple().size());
-  return list_from(caller.heap, tuple.as_tuple());
+// Puts the first `count` elements in front of `tail`, from the last on.
+Term list_elements(Process& process, Term tuple, std::size_t count, Term tail) {
+  const std::size_t taken = std::min(count, kPortionElements);
+  charge_elements(process, taken);
+  tail = list_from(process.heap, tuple.as_tuple().first(count).last(taken), tail);
+  return taken == count ? tail : continue_later<list_elements>(process, tuple, count - taken, tail);
+}
+
+Term tuple_to_list(Process& process, Term tuple) {
+  if (!tuple.is_tuple()) return process.badarg();
+  return list_elements(process, tuple, tuple.as_tuple().size(), Term::nil());
 }
 
 Term list_to_tuple(Caller& caller, Term list) {
@@ -106,7 +112,7 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "append_element", append_element>(kPure, Type::kTuple),
     builtin<"erlang", "insert_element", insert_element>(kPure, Type::kTuple),
     builtin<"erlang", "delete_element", delete_element>(kPure, Type::kTuple),
-    builtin<"erlang", "tuple_to_list", tuple_to_list>(kPure, Type::kList),
+    long_builtin<"erlang", "tuple_to_list", tuple_to_list>(Type::kList),
     builtin<"erlang", "list_to_tuple", list_to_tuple>(kPure, Type::kTuple),
 };
 

@@ -1,12 +1,11 @@
 // The natives of the module `unicode`: character data to a UTF-8 binary or to a string.
 #include <fmt/format.h>
 
-#include "rt/builtins/builtin.h"
-#include "rt/builtins/sizes.h"
+#include "rt/builtins/deep_portions.h"
 #include "rt/term/bit_syntax.h"
 #include "rt/term/bits.h"
 #include "rt/term/construct.h"
-#include "rt/term/deep_list.h"
+#include "rt/term/iolist.h"
 #include "rt/term/text.h"
 #include "rt/term/utf8.h"
 
@@ -69,6 +68,8 @@ class Encoding {
   BitSegment segment_;
 };
 
+// The two kinds of output. Each portion gives a piece, which `extend` adds to an open list.
+
 class BinaryOutput {
  public:
   explicit BinaryOutput(Heap& heap) : heap_(heap) {}
@@ -78,89 +79,145 @@ class BinaryOutput {
     bytes_.append(encoded.data(), encode_utf8(code_point, encoded.data()));
   }
   void put_ascii(std::string_view text) { bytes_.append(text); }
-  Term finish() { return make_binary(heap_, std::string_view(bytes_.data(), bytes_.size())); }
+
+  Term extend(Term open) { return extend_open_list(heap_, open, list_of(heap_, piece())); }
+  // Joining the pieces is only a copy, and is done at once.
+  Term finish(Term open) {
+    if (open.is_nil()) return piece();
+    const Term pieces = close_open_list(heap_, open, piece());
+    return flatten_to_bits(heap_, pieces, 8 * iodata_size(pieces).value_or(0));
+  }
 
  private:
+  Term piece() { return make_binary(heap_, std::string_view(bytes_.data(), bytes_.size())); }
+
   Heap& heap_;
   fmt::memory_buffer bytes_;
 };
 
 class ListOutput {
  public:
-  explicit ListOutput(Heap& heap) : list_(heap) {}
+  explicit ListOutput(Heap& heap) : heap_(heap), list_(heap) {}
   void put(char32_t code_point) { list_.push(Term::small(code_point)); }
   void put_ascii(std::string_view text) {
     for (const char character : text) put(static_cast<char32_t>(character));
   }
-  Term finish() { return list_.finish(); }
+
+  Term extend(Term open) { return extend_open_list(heap_, open, list_.finish()); }
+  Term finish(Term open) { return close_open_list(heap_, open, list_.finish()); }
 
  private:
+  Heap& heap_;
   ListBuilder list_;
 };
 
-bool is_character_data(Term data) {
-  return for_each_leaf(data, [](Term element) { return element.is_integer(); }, is_binary);
+// Gives `result` if `data` is character data at all.
+Term check_on(Process& process, Term data, Term result) {
+  const Term rest = visit_leaf_portion<LeafBits::kLookedAt>(
+      process, data, [](Term element) { return element.is_integer(); }, is_binary);
+  if (rest.is_none()) return process.badarg();
+  return rest.is_nil() ? result : continue_later<check_on>(process, rest, result);
 }
+
+// The start of a character that a binary ended in the middle of.
+struct SplitCharacter {
+  std::array<char, kMaxUtf8Bytes + kBitsPaddingBytes> bytes{};
+  std::size_t size = 0;
+};
 
 // Converts until the input ends or something is wrong. What is left is then given back with its
 // nesting, so the walk keeps the tail of every list that it is inside.
 template <typename Output>
 class Converter {
  public:
-  Converter(Caller& caller, Encoding encoding) : caller_(caller), encoding_(encoding), output_(caller.heap) {}
-
-  Term convert(Term data) {
-    const Term stop = walk(data);
-    charge_elements(caller_, work_);
-    if (!stop.is_none() && !is_character_data(data)) return caller_.badarg();
-    Heap& heap = caller_.heap;
-    if (stop.is_none() && split_size_ == 0) return output_.finish();
-    if (stop.is_none()) {
-      const Term outcome = encoding_.may_continue(heap, split()) ? "incomplete"_atom : "error"_atom;
-      return tuple_of(heap, outcome, output_.finish(), make_binary(heap, split()));
-    }
-    Term rest = stop;
-    for (; !tails_.empty(); tails_.pop_back()) rest = cons(heap, rest, tails_.back());
-    if (split_size_ != 0) rest = list_of(heap, make_binary(heap, split()), rest);
-    return tuple_of(heap, "error"_atom, output_.finish(), rest);
+  // `data` is what comes next of the `whole` input.
+  // `outer_tails` are those of the lists that earlier portions entered, the innermost first.
+  static Term convert_on(Process& process, Term whole, Term data, Encoding encoding, SplitCharacter split,
+                         Term outer_tails, Term open) {
+    return Converter(process, encoding, split, outer_tails).convert(whole, data, open);
   }
 
  private:
-  // Each of these gives none to go on, or else the part of its argument that it could not convert.
+  Converter(Process& process, Encoding encoding, SplitCharacter split, Term outer_tails)
+      : process_(process),
+        encoding_(encoding),
+        output_(process.heap),
+        outer_tails_(outer_tails),
+        split_(split) {}
+
+  Term convert(Term whole, Term data, Term open) {
+    Heap& heap = process_.heap;
+    Term rest = walk(data);
+    charge_elements(process_, work_);
+    if (rest.is_none() && split_.size == 0) return output_.finish(open);
+    if (rest.is_none()) {
+      const Term outcome = encoding_.may_continue(heap, split()) ? "incomplete"_atom : "error"_atom;
+      return tuple_of(heap, outcome, output_.finish(open), make_binary(heap, split()));
+    }
+    for (const Term tail : tails_) outer_tails_ = cons(heap, tail, outer_tails_);
+    if (is_out_of_time_)
+      return continue_later<convert_on>(process_, whole, rest, encoding_, split_, outer_tails_,
+                                        output_.extend(open));
+
+    for (Term tails = outer_tails_; tails.is_cons(); tails = tails.tail())
+      rest = cons(heap, rest, tails.head());
+    if (split_.size != 0) rest = list_of(heap, make_binary(heap, split()), rest);
+    return check_on(process_, whole, tuple_of(heap, "error"_atom, output_.finish(open), rest));
+  }
+
+  // Each of these gives none to go on, or else the part of its argument that it did not convert.
 
   Term walk(Term data) {
     while (true) {
       for (; data.is_cons(); ++work_) {
+        if (work_ >= kPortionElements) [[unlikely]]
+          return stop_for_now(data);
         const Term head = data.head();
-        if (encoding_.allows(head) && split_size_ == 0) {
+        if (encoding_.allows(head) && split_.size == 0) {
           output_.put(static_cast<char32_t>(head.as_small()));
         } else if (head.is_list()) {
           tails_.push_back(std::exchange(data, head).tail());
           continue;
         } else if (const Term stop = take_binary(head); !stop.is_none()) {
-          return cons(caller_.heap, stop, data.tail());
+          return cons(process_.heap, stop, data.tail());
         }
         data = data.tail();
       }
       if (const Term stop = data.is_nil() ? Term::none() : take_binary(data); !stop.is_none()) return stop;
-      if (tails_.empty()) return Term::none();
-      data = tails_.back();
-      tails_.pop_back();
+      if (!tails_.empty()) {
+        data = tails_.back();
+        tails_.pop_back();
+      } else if (outer_tails_.is_cons()) {
+        data = std::exchange(outer_tails_, outer_tails_.tail()).head();
+      } else {
+        return Term::none();
+      }
+      if (++work_ >= kPortionElements) return stop_for_now(data);
     }
   }
 
   Term take_binary(Term binary) {
     if (!is_binary(binary)) return binary;
-    const BinaryBytes bytes(binary);
+    const std::size_t size = byte_size(binary);
+    const bool is_cut = size > kPortionElements;
+    const BinaryBytes bytes(is_cut ? slice_binary(process_.heap, binary, 0, kPortionElements) : binary);
     std::string_view rest = bytes.view();
     work_ += rest.size();
-    if (split_size_ != 0 && !continue_split(rest)) return binary;
+    if (split_.size != 0 && !continue_split(rest)) return binary;
     take_characters(rest);
-    if (rest.empty()) return Term::none();
-    if (rest.size() >= encoding_.claimed_size(rest))
-      return slice_binary(caller_.heap, binary, bytes.size() - rest.size(), rest.size());
-    split_size_ = rest.copy(split_.data(), rest.size());
+    const bool is_invalid = !rest.empty() && rest.size() >= encoding_.claimed_size(rest);
+    if (is_invalid || is_cut) {
+      const std::size_t taken = bytes.size() - rest.size();
+      const Term left = slice_binary(process_.heap, binary, taken, size - taken);
+      return is_invalid ? left : stop_for_now(left);
+    }
+    if (!rest.empty()) split_.size = rest.copy(split_.bytes.data(), rest.size());
     return Term::none();
+  }
+
+  Term stop_for_now(Term rest) {
+    is_out_of_time_ = true;
+    return rest;
   }
 
   void take_characters(std::string_view& bytes) {
@@ -180,45 +237,66 @@ class Converter {
 
   // Feeds the character that an earlier binary began. False if it turns out to be invalid.
   bool continue_split(std::string_view& bytes) {
-    const std::size_t old_size = split_size_;
-    for (; !bytes.empty() && split_size_ < encoding_.claimed_size(split()); bytes.remove_prefix(1))
-      split_.at(split_size_++) = bytes.front();
-    if (split_size_ < encoding_.claimed_size(split())) return true;
+    const std::size_t old_size = split_.size;
+    for (; !bytes.empty() && split_.size < encoding_.claimed_size(split()); bytes.remove_prefix(1))
+      split_.bytes.at(split_.size++) = bytes.front();
+    if (split_.size < encoding_.claimed_size(split())) return true;
     const DecodedUtf8 whole = encoding_.decode(split());
-    split_size_ = whole.size == 0 ? old_size : 0;
+    split_.size = whole.size == 0 ? old_size : 0;
     if (whole.size != 0) output_.put(whole.code_point);
     return whole.size != 0;
   }
 
-  std::string_view split() const { return {split_.data(), split_size_}; }
+  std::string_view split() const { return {split_.bytes.data(), split_.size}; }
 
-  Caller& caller_;
+  Process& process_;
   Encoding encoding_;
   Output output_;
+  Term outer_tails_;
   boost::container::small_vector<Term, 32> tails_;
-  // The start of a character that a binary ended in the middle of.
-  std::array<char, kMaxUtf8Bytes + kBitsPaddingBytes> split_{};
-  std::size_t split_size_ = 0;
+  SplitCharacter split_;
   std::size_t work_ = 0;
+  bool is_out_of_time_ = false;
 };
 
-Term characters_to_binary(Caller& caller, Term data, Term encoding_name) {
-  const std::optional<Encoding> encoding = Encoding::named(encoding_name);
-  if (!encoding) return caller.badarg();
-  if (encoding->extends_ascii()) {
-    if (data.is_cons() && data.tail().is_nil() && data.head().is_bits()) data = data.head();
-    if (is_binary(data)) {
-      const BinaryBytes bytes(data);
-      charge_bytes(caller, bytes.size());
-      if (encoding->is_utf8() ? utf8_length(bytes.view()).has_value() : is_ascii(bytes.view())) return data;
-    }
-  }
-  return Converter<BinaryOutput>(caller, *encoding).convert(data);
+template <typename Output>
+Term convert(Process& process, Term data, Encoding encoding) {
+  return Converter<Output>::convert_on(process, data, data, encoding, {}, Term::nil(), Term::nil());
 }
 
-Term characters_to_list(Caller& caller, Term data, Term encoding_name) {
+// A binary that is UTF-8 already is its own result. Its first `checked` bytes are known to be.
+Term keep_if_utf8(Process& process, Term binary, Encoding encoding, std::size_t checked) {
+  const std::size_t left = byte_size(binary) - checked;
+  const std::size_t size = std::min(left, kPortionBytes);
+  const BinaryBytes bytes(size == byte_size(binary) ? binary
+                                                    : slice_binary(process.heap, binary, checked, size));
+  std::string_view text = bytes.view();
+  if (size != left) {
+    // The last character may be cut, so the next portion starts with it.
+    std::size_t last = size - 1;
+    while (size - last < kMaxUtf8Bytes && is_utf8_continuation(bytes.data()[last])) --last;
+    text = text.substr(0, last);
+  }
+  charge_bytes(process, size);
+  if (encoding.is_utf8() ? !utf8_length(text) : !is_ascii(text))
+    return convert<BinaryOutput>(process, binary, encoding);
+  return size == left ? binary
+                      : continue_later<keep_if_utf8>(process, binary, encoding, checked + text.size());
+}
+
+Term characters_to_binary(Process& process, Term data, Term encoding_name) {
   const std::optional<Encoding> encoding = Encoding::named(encoding_name);
-  return encoding ? Converter<ListOutput>(caller, *encoding).convert(data) : caller.badarg();
+  if (!encoding) return process.badarg();
+  if (encoding->extends_ascii()) {
+    if (data.is_cons() && data.tail().is_nil() && data.head().is_bits()) data = data.head();
+    if (is_binary(data)) return keep_if_utf8(process, data, *encoding, 0);
+  }
+  return convert<BinaryOutput>(process, data, *encoding);
+}
+
+Term characters_to_list(Process& process, Term data, Term encoding_name) {
+  const std::optional<Encoding> encoding = Encoding::named(encoding_name);
+  return encoding ? convert<ListOutput>(process, data, *encoding) : process.badarg();
 }
 
 Term bin_is_7bit(Caller& caller, Term binary) {
@@ -228,8 +306,8 @@ Term bin_is_7bit(Caller& caller, Term binary) {
 }
 
 constexpr Builtin kRows[] = {
-    builtin<"unicode", "characters_to_binary", characters_to_binary>(kPure, Type::kBits | Type::kTuple),
-    builtin<"unicode", "characters_to_list", characters_to_list>(kPure, Type::kList | Type::kTuple),
+    long_builtin<"unicode", "characters_to_binary", characters_to_binary>(Type::kBits | Type::kTuple),
+    long_builtin<"unicode", "characters_to_list", characters_to_list>(Type::kList | Type::kTuple),
     builtin<"unicode", "bin_is_7bit", bin_is_7bit>(kPure, Type::kBoolean),
 };
 

@@ -7,22 +7,6 @@
 namespace clause {
 namespace {
 
-template <std::size_t UnitBits>
-std::optional<std::size_t> measure_bits(Term data) {
-  std::size_t size_bits = 0;
-  const bool is_valid = for_each_leaf(
-      data,
-      [&](Term byte) {
-        size_bits += 8;
-        return is_byte(byte);
-      },
-      [&](Term bits) {
-        size_bits += bit_size(bits);
-        return bit_size(bits) % UnitBits == 0;
-      });
-  return is_valid ? std::optional(size_bits) : std::nullopt;
-}
-
 bool append_byte(std::string& bytes, Term byte) {
   bytes.push_back(static_cast<char>(byte.as_small()));
   return is_byte(byte);
@@ -36,8 +20,18 @@ bool append_binary(std::string& bytes, Term bits) {
 }  // namespace
 
 std::optional<std::size_t> iodata_size(Term iodata) {
-  const std::optional<std::size_t> size_bits = measure_bits<8>(iodata);
-  return size_bits ? std::optional(*size_bits / 8) : std::nullopt;
+  std::size_t size = 0;
+  const bool is_valid = for_each_leaf(
+      iodata,
+      [&](Term byte) {
+        ++size;
+        return is_byte(byte);
+      },
+      [&](Term bits) {
+        size += byte_size(bits);
+        return is_binary(bits);
+      });
+  return is_valid ? std::optional(size) : std::nullopt;
 }
 
 bool append_iodata(std::string& bytes, Term iodata) {
@@ -45,8 +39,6 @@ bool append_iodata(std::string& bytes, Term iodata) {
       iodata, [&](Term byte) { return append_byte(bytes, byte); },
       [&](Term bits) { return append_binary(bytes, bits); });
 }
-
-std::optional<std::size_t> bitstring_list_size(Term list) { return measure_bits<1>(list); }
 
 Term flatten_to_bits(Heap& heap, Term data, std::size_t size_bits) {
   // A bitstring on the heap has no padding of its own, so it borrows the next word.

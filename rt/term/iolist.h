@@ -14,10 +14,8 @@ constexpr bool is_byte(Term term) { return (term.word() & ~Term::small(0xFF).wor
 std::optional<std::size_t> iodata_size(Term iodata);
 bool append_iodata(std::string& bytes, Term iodata);
 
-// The size in bits of what would be I/O data if all its bitstrings were binaries.
-std::optional<std::size_t> bitstring_list_size(Term list);
-
-// Joins either sort. `size_bits` is what was measured, and at most kMaxBitSize.
+// Joins what would be I/O data if all its bitstrings were binaries. `size_bits` is what was measured,
+// and at most kMaxBitSize.
 Term flatten_to_bits(Heap& heap, Term data, std::size_t size_bits);
 
 // A list of binaries that are not empty. Large ones are shared, and what lies between them is joined.

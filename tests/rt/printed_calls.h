@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "rt/builtins/builtin.h"
+#include "rt/runtime.h"
 #include "rt/term/bits.h"
 #include "rt/term/construct.h"
 #include "rt/term/print.h"
@@ -32,7 +33,19 @@ class PrintedCalls : public testing::Test {
 
   Term apply(Term module, Term name, const auto&... arguments) {
     const std::array<Term, sizeof...(arguments)> terms{term(arguments)...};
-    return find_builtin({module, name, sizeof...(arguments)})->apply(caller, terms);
+    return finish_portions(find_builtin({module, name, sizeof...(arguments)})->apply(caller, terms));
+  }
+
+  // Nothing is collected in between, so the test's own terms stay valid.
+  Term finish_portions(Term result) {
+    caller.stack.finish_unwinding();
+    while (!caller.stack.empty()) {
+      caller.unwinding = Unwinding::kRaising;
+      const SavedStack::Frame frame = caller.stack.pop();
+      result = frame.point.resume(caller, frame.point, frame.values, result);
+      caller.stack.finish_unwinding();
+    }
+    return result;
   }
 
   // The result, or "error:" and the reason.
@@ -41,7 +54,9 @@ class PrintedCalls : public testing::Test {
     return result.is_none() ? "error:" + print_term(caller.exception.reason) : print_term(result);
   }
 
-  Caller caller;
+  Runtime runtime{{.schedulers = 1}};
+  ProcessSlot slot;
+  Process caller{runtime, slot, Term::pid(0)};
   Heap& heap = caller.heap;
 };
 

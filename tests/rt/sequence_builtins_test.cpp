@@ -30,6 +30,13 @@ TEST_F(ListBuiltins, SubtractRemovesFirstExactOccurrences) {
             R"("ab")");
 }
 
+TEST_F(ListBuiltins, ALateErrorBlamesTheOriginalCall) {
+  const Term improper = make_string(heap, std::string(200'000, 'a'), term(1));
+  EXPECT_EQ(call(kLists, "keymember"_atom, 7, 1, improper), "error:badarg");
+  EXPECT_EQ(caller.exception.builtin->function, "keymember"_atom);
+  EXPECT_EQ(caller.exception.builtin_arguments[2], improper);
+}
+
 TEST_F(ListBuiltins, KeysCompareByValueAndMembersExactly) {
   const Term one = make_float(heap, 1);
   EXPECT_EQ(call(kLists, "keysearch"_atom, 1, 2, list(1, tuple(1), tuple(0, one))), "{value,{0,1.0}}");
