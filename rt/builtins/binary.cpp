@@ -91,6 +91,7 @@ Term longest_common(Caller& caller, Term list) {
   std::size_t longest = model.size();
   for (list = list.tail(); list.is_cons() && is_binary(list.head()); list = list.tail()) {
     const std::size_t size = CommonSize(model.view(), BinaryBytes(list.head()).view());
+    caller.charge(1);
     charge_bytes(caller, size);
     longest = std::min(longest, size);
   }

@@ -1,11 +1,10 @@
 // CRC-32, Adler-32 and MD5 of I/O data.
 #include <zlib.h>
 
-#include <boost/container/static_vector.hpp>
 #include <boost/uuid/detail/md5.hpp>
 
 #include "rt/builtins/deep_portions.h"
-#include "rt/term/bits.h"
+#include "rt/term/bit_writer.h"
 #include "rt/term/iolist.h"
 
 namespace clause {
@@ -16,27 +15,28 @@ template <typename Sum, Term Finish(Heap&, Sum&)>
 Term sum_on(Process& process, Term iodata, Sum sum) {
   // Single bytes and short binaries are gathered, since each call of `add` has its price.
   constexpr std::size_t kMaxGatheredBinary = 64;
-  boost::container::static_vector<std::uint8_t, 1024> gathered;
+  std::array<std::uint8_t, 1024> gathered;
+  std::size_t count = 0;
   const auto flush = [&] {
-    if (!gathered.empty()) sum.add({gathered.data(), gathered.size()});
-    gathered.clear();
+    if (count != 0) sum.add({gathered.data(), std::exchange(count, 0)});
   };
   const Term rest = visit_leaf_portion<LeafBits::kRead>(
       process, iodata,
       [&](Term byte) {
-        if (gathered.size() == gathered.capacity()) flush();
-        gathered.push_back(static_cast<std::uint8_t>(byte.as_small()));
+        if (count == gathered.size()) flush();
+        gathered[count++] = static_cast<std::uint8_t>(byte.as_small());
         return is_byte(byte);
       },
-      [&](Term bits) {
-        const BinaryBytes bytes(bits);
+      [&] [[gnu::always_inline]] (Term bits) {
         // Even an empty binary reduces an Adler sum that is out of range.
-        const bool is_gathered = iodata.is_cons() && bytes.size() != 0 && bytes.size() <= kMaxGatheredBinary;
-        if (!is_gathered || gathered.size() + bytes.size() > gathered.capacity()) flush();
+        const std::size_t size = bit_size(bits) / 8;
+        const bool is_gathered = iodata.is_cons() && size != 0 && size <= kMaxGatheredBinary;
+        if (!is_gathered || count + size + kBitsPaddingBytes > gathered.size()) flush();
         if (is_gathered) {
-          gathered.insert(gathered.end(), bytes.data(), bytes.data() + bytes.size());
+          BitWriter(bit_address_of(&gathered[count])).put_range(bit_address(bits), 8 * size);
+          count += size;
         } else {
-          sum.add(bytes.span());
+          sum.add(BinaryBytes(bits).span());
         }
         return is_binary(bits);
       });

@@ -5,22 +5,22 @@
 namespace clause {
 namespace {
 
-Term fill_on(Process& process, Term data, Term buffer, std::size_t filled_bits) {
-  BitWriter writer(bit_address(buffer) + filled_bits);
+Term fill_on(Process& process, Term data, Term buffer, std::size_t filled) {
+  BitWriter writer(bit_address(buffer) + filled);
   const Term rest = visit_leaf_portion<LeafBits::kRead>(
       process, data,
       [&](Term byte) {
         writer.put(static_cast<Word>(byte.as_small()), 8);
-        filled_bits += 8;
+        filled += 8;
         return true;
       },
       [&] [[gnu::always_inline]] (Term bits) {
         writer.put_range(bit_address(bits), bit_size(bits));
-        filled_bits += bit_size(bits);
+        filled += bit_size(bits);
         return true;
       });
-  return rest.is_nil() ? slice_bits(process.heap, buffer, 0, filled_bits)
-                       : continue_later<fill_on>(process, rest, buffer, filled_bits);
+  return rest.is_nil() ? slice_bits(process.heap, buffer, 0, filled)
+                       : continue_later<fill_on>(process, rest, buffer, filled);
 }
 
 }  // namespace

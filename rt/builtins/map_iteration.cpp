@@ -126,6 +126,7 @@ Term generator_pairs(Process& process, Term source) {
   ListBuilder pairs(process.heap);
   for (Term iterator = source; iterator != "none"_atom;) {
     if (iterator.is_cons()) {
+      charge_elements(process, kEntriesPerStep);
       iterator = step(process.heap, iterator.head(), iterator.tail());
     } else if (is_tuple_of_size(iterator, 3)) {
       pairs.push(tuple_from(process.heap, iterator.as_tuple().first(2)));

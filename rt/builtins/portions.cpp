@@ -15,7 +15,8 @@ constinit Point builtin_call{.resume = pass_result_on, .frame_size = 1 + Excepti
 
 }  // namespace
 
-void detail::save_builtin_call(Process& process, const Mfa& name, std::span<const Term> arguments) {
+void detail::save_call_if_suspending(Process& process, const Mfa& name, std::span<const Term> arguments) {
+  if (process.unwinding == Unwinding::kRaising) return;
   process.stack.save(builtin_call, [&](std::size_t i) {
     if (i == 0) return Term::from_pointer(&name);
     return i <= arguments.size() ? arguments[i - 1] : Term::nil();

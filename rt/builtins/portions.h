@@ -29,7 +29,8 @@ inline constexpr std::size_t kPortionBytes = kSliceReductions * kBytesPerReducti
 namespace detail {
 
 // The frame under those of the steps, which remembers the call for the trace of a late error.
-void save_builtin_call(Process& process, const Mfa& name, std::span<const Term> arguments);
+[[gnu::cold]] void save_call_if_suspending(Process& process, const Mfa& name,
+                                           std::span<const Term> arguments);
 void blame_saved_call(Process& process);
 
 template <typename Value>
@@ -80,10 +81,11 @@ struct FirstStep;
 
 template <FixedString Module, FixedString Name, auto Body, typename... Terms>
 struct FirstStep<Module, Name, Body, Term (*)(Process&, Terms...)> {
-  static Term run(Process& process, Terms... arguments) {
-    const Term result = Body(process, arguments...);
-    if (result.is_none() && process.unwinding != Unwinding::kRaising) [[unlikely]]
-      save_builtin_call(process, BuiltinEntries<Module, Name, Body>::kName, std::array{arguments...});
+  [[gnu::always_inline]] static Term run(Process& process, Terms... arguments) {
+    Term result;
+    [[clang::always_inline]] result = Body(process, arguments...);
+    if (result.is_none()) [[unlikely]]
+      save_call_if_suspending(process, BuiltinEntries<Module, Name, Body>::kName, std::array{arguments...});
     return result;
   }
 };

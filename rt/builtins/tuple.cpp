@@ -51,6 +51,7 @@ Term make_tuple_with(Caller& caller, Term size, Term filler, Term placements) {
     const std::optional<std::size_t> index = index_below(placement[0], *count);
     if (!index) break;
     tuple.fields[*index] = placement[1];
+    caller.charge(1);
   }
   return placements.is_nil() ? tuple.term : caller.badarg();
 }

@@ -14,8 +14,8 @@ constexpr std::size_t kSharedNurseryWords = std::size_t{1} << 20;
 
 Term resume_call(Process& process, Point& point, const Term* values, Term /*result*/) {
   std::copy_n(values + 1, point.frame_size - 1, process.arguments);
-  // The call gets past its own reduction check, so a process always advances.
-  process.budget.left = std::max<std::int64_t>(process.budget.left, 1);
+  // The call gets past its own reduction check, so a process always advances. It only borrows that.
+  if (process.budget.left < 1) process.budget.withheld += std::exchange(process.budget.left, 1) - 1;
   return process.tail_call(*values[0].as_pointer<Function>());
 }
 
