@@ -1,6 +1,6 @@
 # Settings that every target shares.
 
-option(CLAUSE_BUILD_TESTS "Build the unit tests" ON)
+option(CLAUSE_BUILD_TESTS "Build the unit tests and the benchmarks" ON)
 set(CLAUSE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -33,9 +33,17 @@ endif()
 
 include_directories("${PROJECT_SOURCE_DIR}")
 
+# Code that goes into both clause-jit and libclause.so. With hidden symbols and thread_locals at fixed
+# offsets, being position-independent costs it nothing.
+function(clause_make_shareable target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_compile_options(${target} PRIVATE -ftls-model=initial-exec)
+endfunction()
+
 # A static library of every .cpp file under the given folders.
 function(clause_library name)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(${name} STATIC ${sources})
+  clause_make_shareable(${name})
 endfunction()
