@@ -13,9 +13,14 @@ include(cmake/otp.cmake)
 
 add_subdirectory(rt)
 add_subdirectory(jit)
+add_subdirectory(host)
 add_subdirectory(tools/clause-jit)
+
+# What `cmake --install` needs.
+add_custom_target(product DEPENDS clause-jit clause)
 
 if(CLAUSE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(perf)
 endif()

@@ -1,4 +1,4 @@
-# Finds OTP's sources, and links them and erlib/ into lib/clause/, where bin/clause-jit looks for its library.
+# Finds OTP's sources, and links them and erlib/ into lib/clause/, where clause-jit and libclause look.
 
 function(clause_default_otp_root result)
   set(cache_home "$ENV{XDG_CACHE_HOME}")
@@ -35,6 +35,10 @@ function(clause_link_library)
   file(MAKE_DIRECTORY "${library}")
   file(CREATE_LINK "${root}" "${library}/otp" SYMBOLIC)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/erlib" "${library}/erlib" SYMBOLIC)
+
+  # OTP is a dependency, so an installation links to it too.
+  install(DIRECTORY "${PROJECT_SOURCE_DIR}/erlib" DESTINATION lib/clause)
+  install(FILES "${library}/otp" DESTINATION lib/clause)
 endfunction()
 
 clause_link_library()

@@ -1,24 +1,15 @@
 %% The I/O servers of standard output and standard error. They answer the output half of the I/O protocol.
 -module(clause_stdio).
--export([start/0]).
+-export([run/1]).
 
 -record(device, {stream :: stdout | stderr,
                  encoding = unicode :: unicode | latin1,
                  binary = false :: boolean()}).
 
-%% Makes standard output the caller's group leader.
--spec start() -> true.
-start() ->
-    group_leader(start(user, stdout), self()),
-    start(standard_error, stderr),
-    true.
-
--spec start(atom(), stdout | stderr) -> pid().
-start(Name, Stream) ->
-    Server = spawn(fun() -> serve(#device{stream = Stream}) end),
-    register(Name, Server),
-    group_leader(Server, Server),
-    Server.
+%% Makes the caller the server of a stream. The runtime starts one for each.
+-spec run(stdout | stderr) -> no_return().
+run(Stream) ->
+    serve(#device{stream = Stream}).
 
 -spec serve(#device{}) -> no_return().
 serve(Device) ->

@@ -40,6 +40,11 @@ class Runtime {
   ~Runtime() { executor_.release_processes(); }
 
   const RuntimeOptions& options() const { return options_; }
+  // While no process runs.
+  void set_command_line(std::string file, std::vector<std::string> arguments) {
+    options_.program_file = std::move(file);
+    options_.program_arguments = std::move(arguments);
+  }
   CodeTable& code() { return code_; }
   ProcessTable& processes() { return processes_; }
   Executor& executor() { return executor_; }

@@ -19,3 +19,4 @@ clause_unit_tests(engine clause_engine)
 target_compile_definitions(engine_tests PRIVATE
   CLAUSE_LIBRARY_FOLDER="${PROJECT_BINARY_DIR}/lib/clause"
   CLAUSE_CONFORMANCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/conformance")
+clause_unit_tests(host clause)

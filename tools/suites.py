@@ -96,15 +96,29 @@ def python_jobs(suite: unittest.TestSuite) -> Iterator[Job]:
             yield Job(test.id(), partial(run_python_test, test))
 
 
-def command_line_jobs(clause: Path) -> Iterator[Job]:
+def script_jobs(folder: str, clause: Path) -> Iterator[Job]:
     os.environ["CLAUSE_JIT"] = str(clause)
-    return python_jobs(unittest.TestLoader().discover(str(ROOT / "tests" / "cli"), "*_test.py"))
+    return python_jobs(unittest.TestLoader().discover(str(ROOT / "tests" / folder), "*_test.py"))
+
+
+def run_benchmarks(program: Path) -> Problems:
+    done = subprocess.run([program, "--benchmark_min_time=0"], text=True, stdin=subprocess.DEVNULL,
+                          capture_output=True, timeout=UNIT_TIMEOUT_SECONDS)
+    return [f"exit status {done.returncode} after:\n{done.stdout}{done.stderr}" if done.returncode else None]
+
+
+def benchmark_jobs(clause: Path) -> Iterator[Job]:
+    """Each benchmark must get through one iteration. No figure is judged."""
+    for program in sorted(clause.parent.glob("*_benchmarks")):
+        yield Job(program.name, partial(run_benchmarks, program), needs_otp_29=False)
 
 
 SUITES: dict[str, Callable[[Path], Iterator[Job]]] = {
     "unit": unit_jobs,
     "examples": example_jobs,
-    "cli": command_line_jobs,
+    "cli": partial(script_jobs, "cli"),
+    "install": partial(script_jobs, "host"),
+    "benchmarks": benchmark_jobs,
     **{mode: partial(conformance_jobs, mode) for mode in MODES},
 }
 

@@ -112,7 +112,7 @@ constexpr Builtin kRows[] = {
     builtin<"file", "native_name_encoding", native_name_encoding>(kPure, Type::kOtherAtom),
     builtin<"net_kernel", "dflag_unicode_io", supports_unicode_io>(kPure, Type::kBoolean),
     builtin<"clause_system", "write", write_stream>(kImpure, Type::kOtherAtom),
-    builtin<"clause_system", "command_line", command_line>(kPure, Type::kCons),
+    builtin<"clause_system", "command_line", command_line>(kReads, Type::kCons),
 };
 
 }  // namespace

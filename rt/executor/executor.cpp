@@ -37,6 +37,21 @@ bool unblock_alone(Process& process) {
   return true;
 }
 
+// Until the process ends, or needs another to go on.
+SliceEnd run_alone(Worker& worker, Process& process) {
+  process.runs_alone = true;
+  SliceEnd end{kYielded};
+  while (end.reason == kYielded || (end.reason == kBlocked && unblock_alone(process))) {
+    end = run_slice(process, worker, kSliceReductions);
+  }
+  return end;
+}
+
+bool is_stuck(SliceEnd end) { return end.reason == kWaiting || end.reason == kBlocked; }
+
+// How a process that ran alone ends for its links and monitors.
+SliceEnd as_ending(SliceEnd end) { return is_stuck(end) ? SliceEnd{kSignalled, "busy"_atom} : end; }
+
 }  // namespace
 
 Blocker::~Blocker() {
@@ -68,6 +83,10 @@ Process* Executor::create(Function& function, std::span<const Term> arguments) {
 int Executor::run(Process& main) {
   main_ = main.pid;
   enqueue(first_worker(), main);
+  for (Process* server : std::exchange(servers_, {})) {
+    server->runs_alone = false;
+    enqueue(first_worker(), *server);
+  }
   pool_.open();
   work(first_worker(), false);
   pool_.close();
@@ -75,6 +94,7 @@ int Executor::run(Process& main) {
 }
 
 void Executor::release_processes() {
+  servers_.clear();
   timers_.clear();
   runtime_.signals().clear();
   runtime_.processes().clear();
@@ -91,23 +111,40 @@ std::optional<int> Executor::take_exit_status() {
   return status == kNoStatus ? std::nullopt : std::optional(status);
 }
 
-SliceEnd Executor::invoke(Worker& worker, const Mfa& function, std::span<const Term> arguments, Heap& heap) {
+SliceEnd Executor::invoke(Worker& worker, const Mfa& function, std::span<const Term> arguments, Heap& heap,
+                          Term group_leader) {
   Process* const process = create(runtime_.code().export_of(function), arguments);
   if (process == nullptr) return {kSignalled, "system_limit"_atom};
   Worker* const outer = std::exchange(current_worker_, &worker);
-  process->runs_alone = true;
-  process->slot.group_leader = process->pid;
-  SliceEnd end{kYielded};
-  while (end.reason == kYielded || (end.reason == kBlocked && unblock_alone(*process))) {
-    end = run_slice(*process, worker, kSliceReductions);
+  process->slot.group_leader = group_leader.is_none() ? process->pid : group_leader;
+  SliceEnd end = run_alone(worker, *process);
+  while (is_stuck(end) && run_servers(worker) &&
+         (end.reason == kBlocked ? unblock_alone(*process) : run_errands(*process))) {
+    end = run_alone(worker, *process);
   }
   if (const Hold hold(process->slot.lock); process->slot.doom != nullptr)
     end = {kSignalled, process->slot.doom->letter.term};
   end.value = copy_term(end.value, heap);
-  runtime_.signals().finish(worker, *process, end);
+  runtime_.signals().finish(worker, *process, as_ending(end));
   publish_next(worker);
   current_worker_ = outer;
   return end;
+}
+
+// Until none has anything to do. Says whether any had.
+bool Executor::run_servers(Worker& worker) {
+  const auto has_work = [](const Process* server) {
+    return server->slot.has_mail || server->slot.needs_attention;
+  };
+  for (bool has_run = false;; has_run = true) {
+    const auto found = std::ranges::find_if(servers_, has_work);
+    if (found == servers_.end()) return has_run;
+    Process& server = **found;
+    const SliceEnd end = run_errands(server) ? run_alone(worker, server) : SliceEnd{kSignalled};
+    if (end.reason == kWaiting) continue;
+    servers_.erase(found);
+    runtime_.signals().finish(worker, server, as_ending(end));
+  }
 }
 
 void Executor::enqueue(Worker& worker, Process& process) {

@@ -51,8 +51,13 @@ class Executor {
   bool is_main(const Process& process) const { return process.pid == main_; }
 
   // Runs one call in a process of its own, here and now, until it ends or would wait. No other
-  // process runs on the worker meanwhile. The value is copied to `heap`.
-  SliceEnd invoke(Worker& worker, const Mfa& function, std::span<const Term> arguments, Heap& heap);
+  // process runs on the worker meanwhile, but for the servers. The value is copied to `heap`.
+  // Without a group leader, the process is its own.
+  SliceEnd invoke(Worker& worker, const Mfa& function, std::span<const Term> arguments, Heap& heap,
+                  Term group_leader = Term::none());
+  // Outside run(), takes a process that stands for a device, as that of standard output does. An
+  // invocation that would wait first lets it answer its mail. run() makes it an ordinary process.
+  void add_server(Process& server) { servers_.push_back(&server); }
 
   // Each takes a process that the caller owns. wake() may run it next, ahead of the queue.
   void enqueue(Worker& worker, Process& process);
@@ -75,6 +80,7 @@ class Executor {
   bool attend(Worker& worker, Process& process);
   void publish_next(Worker& worker);
   void fire_timers(Worker& worker);
+  bool run_servers(Worker& worker);
 
   static inline thread_local Worker* current_worker_ = nullptr;
 
@@ -82,6 +88,7 @@ class Executor {
   Timers timers_;
   WorkerPool pool_;
   Term main_ = Term::none();
+  std::vector<Process*> servers_;  // owned; none within run()
   static constexpr int kNoStatus = -1;
   std::atomic<int> exit_status_ = kNoStatus;
 };

@@ -15,6 +15,7 @@ namespace clause {
 class ProcessTable {
  public:
   static constexpr int kIndexBits = 24;
+  static constexpr std::size_t kMinLimit = 16;
   static constexpr std::size_t kMaxLimit = std::size_t{1} << (kIndexBits - 1);
 
   ProcessTable(Runtime& runtime, std::size_t limit);

@@ -70,4 +70,8 @@ inline int compare_magnitudes(std::span<const Word> left, std::span<const Word> 
   return mpn_cmp(left.data(), right.data(), limb_count(left));
 }
 
+// Makes running out of memory in GMP a runtime failure, where it would abort. It holds for the whole
+// program, so it is not for a library to call.
+void install_gmp_allocator();
+
 }  // namespace clause

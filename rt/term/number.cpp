@@ -22,12 +22,6 @@ void* reallocate_or_fail(void* memory, std::size_t /*old_bytes*/, std::size_t by
   return resized;
 }
 
-// Left to itself, GMP aborts when memory runs out.
-[[gnu::constructor]] void install_gmp_allocator() {
-  mp_set_memory_functions([](std::size_t bytes) { return reallocate_or_fail(nullptr, 0, bytes); },
-                          reallocate_or_fail, nullptr);
-}
-
 class OwnedMpz {
  public:
   OwnedMpz() { mpz_init(&value_); }
@@ -59,6 +53,11 @@ int compare_integer_with_double(Term integer, double value) {
 }
 
 }  // namespace
+
+void install_gmp_allocator() {
+  mp_set_memory_functions([](std::size_t bytes) { return reallocate_or_fail(nullptr, 0, bytes); },
+                          reallocate_or_fail, nullptr);
+}
 
 mpz_ptr scratch_mpz() {
   thread_local OwnedMpz scratch;

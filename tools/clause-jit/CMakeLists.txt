@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 
 add_executable(clause-jit main.cpp command_line.cpp)
 target_compile_definitions(clause-jit PRIVATE CLAUSE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clause-jit PRIVATE clause_engine CLI11::CLI11)
+target_link_libraries(clause-jit PRIVATE clause_host CLI11::CLI11)
+install(TARGETS clause-jit DESTINATION bin)
 
 # The sanitizers bring their own allocator.
 if(NOT CLAUSE_SANITIZE)

@@ -50,7 +50,7 @@ void add_runtime_options(CLI::App& app, RuntimeOptions& runtime) {
   app.add_option("--max-processes", runtime.max_processes, "The most processes alive at once")
       ->type_name("N")
       ->capture_default_str()
-      ->check(CLI::Range(std::size_t{16}, ProcessTable::kMaxLimit).description(""));
+      ->check(CLI::Range(ProcessTable::kMinLimit, ProcessTable::kMaxLimit).description(""));
 }
 
 void add_compiler_options(CLI::App& app, Command& command) {

@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "jit/engine/engine.h"
+#include "host/instance.h"
 #include "rt/base/check.h"
 #include "rt/executor/report.h"
-#include "rt/term/construct.h"
+#include "rt/term/bignum.h"
 #include "tools/clause-jit/command_line.h"
 
 namespace clause::cli {
@@ -20,32 +20,24 @@ namespace fs = std::filesystem;
 
 constexpr int kCheckFailedStatus = 1;
 
-// Calls clause_main:Function(Module) in the first process.
-int run_main(Runtime& runtime, const Module& module, Term function) {
-  runtime.code().add(module);
-  Function& start = runtime.code().export_of({"clause_main"_atom, function, 1});
-  return runtime.executor().run(*runtime.executor().create(start, {&module.name, 1}));
-}
-
-int run_file(Runtime& runtime, engine::Engine& engine) {
-  const fs::path file = runtime.options().program_file;
-  syntax::Options reading = engine.library().reading_options(file);
+int run_file(host::Instance& instance) {
+  const fs::path file = instance.runtime().options().program_file;
+  syntax::Options reading = instance.library().reading_options(file);
   reading.is_program = true;
-  const Module* module = engine.adopt(syntax::read_module(file, reading));
+  const Module* module = instance.load(syntax::read_module(file, reading));
   if (module == nullptr) return kProgramFailureStatus;
-  if (std::ranges::find(module->exports, Mfa{module->name, "main"_atom, 1}, &Function::name) ==
-      module->exports.end()) {
+  if (!host::exports_main(*module)) {
     write_error(
         fmt::format("{}: module {} does not export main/1\n", file.string(), atom_name(module->name)));
     return kProgramFailureStatus;
   }
-  return run_main(runtime, *module, "run"_atom);
+  return instance.run_main(*module);
 }
 
-int evaluate(Runtime& runtime, engine::Engine& engine, std::string_view expressions) {
+int evaluate(host::Instance& instance, std::string_view expressions) {
   const Module* module =
-      engine.adopt(syntax::read_expressions(expressions, engine.library().reading_options({})));
-  return module == nullptr ? kProgramFailureStatus : run_main(runtime, *module, "evaluate"_atom);
+      instance.load(syntax::read_expressions(expressions, instance.library().reading_options({})));
+  return module == nullptr ? kProgramFailureStatus : instance.run_expressions(*module);
 }
 
 // The path itself, unless it is a folder.
@@ -84,18 +76,17 @@ int check_paths(engine::Engine& engine, const Command& command) {
 }
 
 [[noreturn]] void carry_out(Command command) {
-  command.engine.library = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/clause";
-  if (!fs::exists(command.engine.library / "otp/lib")) {
+  command.engine.library = host::library_of("/proc/self/exe");
+  if (!host::is_library(command.engine.library)) {
     runtime_failure(fmt::format("OTP's sources are not in {}: run tools/build",
                                 (command.engine.library / "otp").string()));
   }
-  Runtime runtime(command.runtime);
-  engine::Engine engine(runtime.code(), command.engine);
+  host::Instance instance(command.runtime, command.engine);
   int status = 0;
   switch (command.action) {
-    case Command::Action::kRun: status = run_file(runtime, engine); break;
-    case Command::Action::kEvaluate: status = evaluate(runtime, engine, command.expressions); break;
-    case Command::Action::kCheck: status = check_paths(engine, command); break;
+    case Command::Action::kRun: status = run_file(instance); break;
+    case Command::Action::kEvaluate: status = evaluate(instance, command.expressions); break;
+    case Command::Action::kCheck: status = check_paths(instance.engine(), command); break;
   }
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     runtime_failure("cannot write to standard output");
@@ -132,6 +123,7 @@ sigset_t block_stop_signals() {
 
 int main(int argc, char** argv) {
   std::set_new_handler([] { clause::runtime_failure("out of memory"); });
+  clause::install_gmp_allocator();
   auto command = clause::cli::parse_command_line({argv, static_cast<std::size_t>(argc)});
   if (!command) return command.error();
   const sigset_t stops = clause::cli::block_stop_signals();

@@ -1,0 +1,69 @@
+#include "host/instance.h"
+
+#include "rt/base/check.h"
+
+namespace clause::host {
+
+namespace fs = std::filesystem;
+
+fs::path library_of(const fs::path& binary) {
+  std::error_code error;
+  return fs::canonical(binary, error).parent_path().parent_path() / "lib/clause";
+}
+
+bool is_library(const fs::path& folder) {
+  std::error_code error;
+  return fs::is_directory(folder / "otp/lib", error);
+}
+
+bool exports_main(const Module& module) {
+  return std::ranges::find(module.exports, Mfa{module.name, "main"_atom, 1}, &Function::name) !=
+         module.exports.end();
+}
+
+const Module* Instance::load(syntax::Result source) {
+  const Module* const module = engine_.adopt(std::move(source));
+  if (module != nullptr) runtime_.code().add(*module);
+  return module;
+}
+
+// Calls clause_main:Function(Module) in the main process.
+int Instance::run(Term function, const Module& module) {
+  Process& main = create({"clause_main"_atom, function, 1}, module.name);
+  main.slot.group_leader = standard_output();
+  return runtime_.executor().run(main);
+}
+
+SliceEnd Instance::invoke(const Mfa& function, std::span<const Term> arguments, Heap& heap) {
+  Executor& executor = runtime_.executor();
+  return executor.invoke(executor.first_worker(), function, arguments, heap, standard_output());
+}
+
+void Instance::release_processes() {
+  runtime_.executor().release_processes();
+  standard_output_ = Term::none();
+}
+
+Process& Instance::create(const Mfa& function, Term argument) {
+  Process* const process = runtime_.executor().create(runtime_.code().export_of(function), {&argument, 1});
+  check(process != nullptr, "an invocation frees its own place among the processes");
+  return *process;
+}
+
+Term Instance::start_io_server(Term name, Term stream) {
+  Process& server = create({"clause_stdio"_atom, "run"_atom, 1}, stream);
+  server.slot.group_leader = server.pid;
+  runtime_.signals().register_name(name, server.pid);
+  runtime_.executor().add_server(server);
+  return server.pid;
+}
+
+Term Instance::standard_output() {
+  if (standard_output_.is_none()) {
+    standard_output_ = start_io_server("user"_atom, "stdout"_atom);
+    start_io_server("standard_error"_atom, "stderr"_atom);
+  }
+  return standard_output_;
+}
+
+}  // namespace clause::host
