@@ -19,6 +19,9 @@ namespace clause {
 
 namespace abi {
 
+// Of these, the term layout, and the entry points that end in it. tests/rt/abi_test.cpp records each version.
+inline constexpr int kVersion = 1;
+
 inline constexpr unsigned kProcessParameter = 0;
 inline constexpr unsigned kHeapTopParameter = 6;
 inline constexpr unsigned kReductionsParameter = 7;
