@@ -1,4 +1,4 @@
-"""What `cmake --install` gives, used as a host's author would. CLAUSE_JIT names the build; tools/test sets it."""
+"""What `cmake --install` gives, as a host uses it. CLAUSE_JIT names the build; tools/test sets it."""
 import os
 import re
 import subprocess
@@ -55,7 +55,8 @@ class InstallTest(unittest.TestCase):
         self.assertEqual(self.output("./cart", example / "cart.erl"), CART_OUTPUT)
 
     def test_clause_jit_finds_its_library(self):
-        self.assertEqual(self.output(self.prefix / "bin" / "clause-jit", "-e", "lists:seq(1, 3)"), "[1,2,3]\n")
+        program = self.prefix / "bin" / "clause-jit"
+        self.assertEqual(self.output(program, "-e", "lists:seq(1, 3)"), "[1,2,3]\n")
 
     def test_the_library_exports_the_header_and_the_abi_record_has_it_all(self):
         def names(text):

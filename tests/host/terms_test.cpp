@@ -32,9 +32,9 @@ TEST(HostTerms, Types) {
   Host host(
       "all() -> {1, 1 bsl 70, 1.0, true, make_ref(), fun all/0, self(), {}, #{}, [], [1], <<1>>, <<1:1>>}.");
   const CLAUSE_Term all = host.call("all");
-  std::vector<CLAUSE_Type> types;
-  for (size_t i = 0; i < 14; ++i)
-    types.push_back(CLAUSE_type_v1(host.arena, CLAUSE_element_v1(host.arena, all, i)));
+  std::vector<CLAUSE_Type> types(14);
+  for (size_t i = 0; i < types.size(); ++i)
+    types[i] = CLAUSE_type_v1(host.arena, CLAUSE_element_v1(host.arena, all, i));
   EXPECT_EQ(types, (std::vector{CLAUSE_INTEGER, CLAUSE_INTEGER, CLAUSE_FLOAT, CLAUSE_ATOM, CLAUSE_REFERENCE,
                                 CLAUSE_FUN, CLAUSE_PID, CLAUSE_TUPLE, CLAUSE_MAP, CLAUSE_NIL, CLAUSE_CONS,
                                 CLAUSE_BINARY, CLAUSE_BITSTRING, CLAUSE_NO_TERM}));

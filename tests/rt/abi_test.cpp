@@ -26,7 +26,7 @@ struct Fact {
 #define FACT(expression, recorded) \
   Fact { #expression, static_cast<Word>(expression), recorded }
 #define FIELD(type, member, offset, size) \
-  FACT(offsetof(type, member), offset), FACT(sizeof(type::member), size)
+  FACT(offsetof(type, member), offset), FACT(sizeof(decltype(type::member)), size)
 #define SIGNATURE(function, ...) \
   Fact { "the type of " #function, std::is_same_v<decltype(function), __VA_ARGS__>, true }
 
