@@ -1,6 +1,7 @@
 // Locks, with the attributes that let -Wthread-safety check their use.
 //
-// Order: Signals' mutex, then a process slot's lock, then any other. No two slots are locked at once.
+// Order: a process slot's ending_lock, Signals' mutex, a slot's lock, then any other. Neither of a slot's
+// locks is held for two slots at once.
 #pragma once
 
 #include <atomic>

@@ -15,6 +15,7 @@ Term find_name(Process& process, Term name) {
 }
 
 Term send_message(Process& sender, Term destination, Term message) {
+  if (unless_doomed(sender, message).is_none()) return Term::none();
   Term pid = destination;
   if (destination.is_reference()) {
     send_to_alias(sender, destination.reference_number(), message);
@@ -35,7 +36,8 @@ Term send_message(Process& sender, Term destination, Term message) {
 
 Term send_with_options(Process& sender, Term destination, Term message, Term options) {
   const bool are_valid = read_options(options, [](Term name, Term value) {
-    return value.is_none() && (name == "nosuspend"_atom || name == "noconnect"_atom);
+    return value.is_none() &&
+           (name == "nosuspend"_atom || name == "noconnect"_atom || name == "priority"_atom);
   });
   if (!are_valid) return sender.badarg();
   return send_message(sender, destination, message).is_none() ? Term::none() : "ok"_atom;

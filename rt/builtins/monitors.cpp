@@ -46,6 +46,7 @@ Term monitor(Process& process, Term type, Term item) {
 void flush_down(Process& process, Word reference) {
   Mailbox& mailbox = process.mailbox;
   for (mailbox.skip_older_than(reference); !mailbox.peek().is_none(); mailbox.skip()) {
+    process.charge(1);
     const Term second = is_tuple_of_size(mailbox.peek(), 5) ? mailbox.peek().as_tuple()[1] : Term::nil();
     if (second.is_reference() && second.reference_number() == reference) {
       take_message(process);

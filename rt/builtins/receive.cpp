@@ -2,6 +2,7 @@
 #include "rt/abi/abi.h"
 #include "rt/builtins/builtin.h"
 #include "rt/executor/mail.h"
+#include "rt/executor/signals.h"
 #include "rt/term/construct.h"
 
 namespace clause {
@@ -25,7 +26,7 @@ Term skip(Process& process) {
 Term take(Process& process) {
   take_message(process);
   process.deadline = kNever;
-  return Term::nil();
+  return unless_doomed(process, Term::nil());
 }
 
 }  // namespace

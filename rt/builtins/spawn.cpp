@@ -1,6 +1,7 @@
 // Starting processes. A link or a monitor is made before the new process can run.
 #include "rt/builtins/builtin.h"
 #include "rt/builtins/options.h"
+#include "rt/executor/mail.h"
 #include "rt/runtime.h"
 #include "rt/term/fun.h"
 
@@ -19,36 +20,51 @@ bool is_tuning(Term name, Term value) {
   if (name == "priority"_atom)
     return value == "low"_atom || value == "normal"_atom || value == "high"_atom || value == "max"_atom;
   if (name == "message_queue_data"_atom) return value == "on_heap"_atom || value == "off_heap"_atom;
+  if (name == "async_dist"_atom) return is_boolean(value);
   const bool is_size =
       name == "fullsweep_after"_atom || name == "min_heap_size"_atom || name == "min_bin_vheap_size"_atom;
   return is_size && value.is_small() && value.as_small() >= 0;
 }
 
+bool read_spawn_option(SpawnOptions& options, Term name, Term value) {
+  if (name == "link"_atom && (value.is_none() || value.is_nil())) return options.links = true;
+  if (name != "monitor"_atom) return is_tuning(name, value);
+  options.monitor = read_monitor_options(value.is_none() ? Term::nil() : value);
+  return options.monitor.has_value();
+}
+
 std::optional<SpawnOptions> read_spawn_options(Term list) {
   SpawnOptions options;
-  const bool is_valid = read_options(list, [&](Term name, Term value) {
-    if (name == "link"_atom && value.is_none()) return options.links = true;
-    if (name != "monitor"_atom) return is_tuning(name, value);
-    options.monitor = read_monitor_options(value.is_none() ? Term::nil() : value);
-    return options.monitor.has_value();
-  });
+  const bool is_valid =
+      read_options(list, [&](Term name, Term value) { return read_spawn_option(options, name, value); });
   return is_valid ? std::optional(options) : std::nullopt;
+}
+
+// A process that is not queued yet, and the reference of its monitor or none.
+struct Child {
+  Process* process = nullptr;  // null at the limit of processes
+  Term monitor = Term::none();
+};
+
+Child create_child(Process& parent, Function& function, std::span<const Term> arguments,
+                   const SpawnOptions& options) {
+  Process* const child = parent.runtime.executor().create(function, arguments);
+  if (child == nullptr) return {};
+  parent.charge(kSpawnReductions);
+  parent.charge_for_copy(child->heap.size_words());
+  child->slot.group_leader.store(parent.slot.group_leader.load(std::memory_order_relaxed),
+                                 std::memory_order_relaxed);
+  if (options.links) parent.runtime.signals().link(parent, child->pid);
+  return {child, options.monitor ? monitor_process(parent, child->pid, *options.monitor) : Term::none()};
 }
 
 Term start(Process& parent, Function& function, std::span<const Term> arguments,
            const SpawnOptions& options) {
-  Executor& executor = parent.runtime.executor();
-  Process* const child = executor.create(function, arguments);
-  if (child == nullptr) return parent.system_limit();
-  parent.charge(kSpawnReductions);
-  child->slot.group_leader.store(parent.slot.group_leader.load(std::memory_order_relaxed),
-                                 std::memory_order_relaxed);
-  const Term pid = child->pid;
-  if (options.links) parent.runtime.signals().link(parent, pid);
-  const Term result =
-      options.monitor ? tuple_of(parent.heap, pid, monitor_process(parent, pid, *options.monitor)) : pid;
-  executor.enqueue(*parent.worker, *child);
-  return result;
+  const Child child = create_child(parent, function, arguments, options);
+  if (child.process == nullptr) return parent.system_limit();
+  const Term pid = child.process->pid;
+  parent.runtime.executor().enqueue(*parent.worker, *child.process);
+  return options.monitor ? tuple_of(parent.heap, pid, child.monitor) : pid;
 }
 
 Function& apply(Process& process, std::uint32_t arity) {
@@ -62,9 +78,13 @@ Term start_fun(Process& parent, Term fun, const std::optional<SpawnOptions>& opt
   return start(parent, fun_function(fun), {&fun, 1}, *options);
 }
 
+bool is_call(Term module, Term function, Term arguments) {
+  return module.is_atom() && function.is_atom() && list_length(arguments);
+}
+
 Term start_named(Process& parent, Term module, Term function, Term arguments,
                  const std::optional<SpawnOptions>& options) {
-  if (!module.is_atom() || !function.is_atom() || !list_length(arguments) || !options) return parent.badarg();
+  if (!is_call(module, function, arguments) || !options) return parent.badarg();
   return start(parent, apply(parent, 3), std::array{module, function, arguments}, *options);
 }
 
@@ -93,6 +113,59 @@ Term spawn_named_with(Process& parent, Term module, Term function, Term argument
   return start_named(parent, module, function, arguments, read_spawn_options(options));
 }
 
+struct RequestOptions : SpawnOptions {
+  Term reply_tag = "spawn_reply"_atom;
+  bool tells_success = true;
+  bool tells_error = true;
+  bool are_valid = true;
+};
+
+// Nothing, if the list is not proper. It reads on past a bad option, since the rest say how to report that.
+std::optional<RequestOptions> read_request_options(Term list) {
+  RequestOptions options;
+  const bool is_proper = read_options(list, [&](Term name, Term value) {
+    const bool tells_success = value == "yes"_atom || value == "success_only"_atom;
+    const bool tells_error = value == "yes"_atom || value == "error_only"_atom;
+    if (name == "reply"_atom && (tells_success || tells_error || value == "no"_atom)) {
+      options.tells_success = tells_success;
+      options.tells_error = tells_error;
+    } else if (name == "reply_tag"_atom && !value.is_none()) {
+      options.reply_tag = value;
+    } else if (!read_spawn_option(options, name, value)) {
+      options.are_valid = false;
+    }
+    return true;
+  });
+  return is_proper ? std::optional(options) : std::nullopt;
+}
+
+// Gives the request's reference, or an atom that OTP's erlang.erl turns into an exception.
+Term spawn_request(Process& parent, Term module, Term function, Term arguments, Term option_list) {
+  if (!is_call(module, function, arguments)) return "badarg"_atom;
+  const std::optional<RequestOptions> options = read_request_options(option_list);
+  if (!options) return "badopt"_atom;
+  const Child child = options->are_valid ? create_child(parent, apply(parent, 3),
+                                                        std::array{module, function, arguments}, *options)
+                                         : Child();
+  const Term request =
+      child.monitor.is_none() ? make_reference(parent.heap, new_reference_number(parent)) : child.monitor;
+  const auto reply = [&](Term status, Term detail) {
+    send(parent, parent.pid, tuple_of(parent.heap, options->reply_tag, request, status, detail));
+  };
+  if (child.process == nullptr) {
+    if (options->tells_error) reply("error"_atom, options->are_valid ? "system_limit"_atom : "badopt"_atom);
+    return request;
+  }
+  if (options->tells_success) reply("ok"_atom, child.process->pid);
+  parent.runtime.executor().enqueue(*parent.worker, *child.process);
+  return request;
+}
+
+// A request on this node is answered at once, so it is always too late.
+Term abandon_request(Caller& caller, Term request) {
+  return request.is_reference() ? boolean(false) : caller.badarg();
+}
+
 // OTP's own erlang.erl reduces the forms that name a node to these.
 constexpr Builtin kRows[] = {
     builtin<"erlang", "spawn", spawn_fun<Tie::kNone>>(kImpure, Type::kPid),
@@ -103,6 +176,8 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "spawn_monitor", spawn_named<Tie::kMonitor>>(kImpure, Type::kTuple),
     builtin<"erlang", "spawn_opt", spawn_fun_with>(kImpure, Type::kPid | Type::kTuple),
     builtin<"erlang", "spawn_opt", spawn_named_with>(kImpure, Type::kPid | Type::kTuple),
+    builtin<"erts_internal", "spawn_request", spawn_request>(kImpure),
+    builtin<"erlang", "spawn_request_abandon", abandon_request>(kPure, Type::kBoolean),
 };
 
 }  // namespace

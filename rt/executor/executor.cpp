@@ -56,8 +56,7 @@ SliceEnd as_ending(SliceEnd end) { return is_stuck(end) ? SliceEnd{kSignalled, "
 
 Blocker::~Blocker() {
   Process* blocked = nullptr;
-  runtime_.processes().with_slot(pid_, [&](ProcessSlot& slot) {
-    assume_locked(slot);
+  runtime_.processes().with_slot(pid_, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
     if (slot.state != State::kBlocked) return;
     slot.state = State::kOwned;
     blocked = &*slot.process;
@@ -252,7 +251,10 @@ void Executor::put_down(Worker& worker, Process& process, SliceEnd end) {
   ProcessSlot& slot = process.slot;
   // Let go only after the process is blocked, so that it cannot be released too soon.
   const std::shared_ptr<Blocker> blocker = std::move(process.blocker);
-  while (attend(worker, process)) {
+  while (true) {
+    // An errand may move mail from the inbox to the mailbox, so the receive must look again.
+    if (end.reason == kWaiting && slot.needs_attention.load(std::memory_order_relaxed)) end.reason = kYielded;
+    if (end.reason != kWaiting && !attend(worker, process)) return;
     if (end.reason == kWaiting && timers_.arm(slot, process.deadline)) pool_.announce_deadline();
     const Hold hold(slot.lock);
     if (slot.needs_attention.load(std::memory_order_relaxed)) continue;

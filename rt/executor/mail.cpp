@@ -56,14 +56,17 @@ void admit_arrived(Process& process) {
   while (!process.arrived.empty()) accept_copy(process, process.arrived.pop()->letter);
 }
 
-// `pid` is none to take whichever process has the slot.
-void deliver_to_slot(Runtime& runtime, Worker& worker, ProcessSlot& slot, Term pid, const Letter& letter) {
+// `pid` is none to take whichever process has the slot. Gives the words copied to the inbox: a copy
+// to the receiver's heap is paid for when that is collected.
+std::size_t deliver_to_slot(Runtime& runtime, Worker& worker, ProcessSlot& slot, Term pid,
+                            const Letter& letter) {
   // Copying is too slow to do under the lock, so a busy receiver is locked twice.
   Message::Pointer copy;
+  std::size_t size_words = 0;
   while (true) {
     {
       const Hold hold(slot.lock);
-      if (slot.pid.is_none() || (slot.pid != pid && !pid.is_none())) return;
+      if (slot.pid.is_none() || (slot.pid != pid && !pid.is_none())) return size_words;
       if (copy == nullptr && limits_mail(runtime)) charge_mail(runtime, slot, slot.pid, letter.term);
       pid = slot.pid;
       if (slot.state == State::kWaiting) {
@@ -73,15 +76,22 @@ void deliver_to_slot(Runtime& runtime, Worker& worker, ProcessSlot& slot, Term p
       if (copy != nullptr) {
         slot.inbox.push(std::move(copy));
         slot.has_mail.store(true, std::memory_order_relaxed);
-        return;
+        return size_words;
       }
     }
-    copy = Message::copy_of(letter);
+    size_words = copy_size_words(letter.term);
+    copy = Message::copy_of(letter, size_words);
   }
   Process& receiver = *slot.process;
   admit_arrived(receiver);
   accept_copy(receiver, letter);
   runtime.executor().wake(worker, receiver);
+  return size_words;
+}
+
+void send_to_slot(Process& sender, ProcessSlot* slot, Term pid, const Letter& letter) {
+  if (slot != nullptr)
+    sender.charge_for_copy(deliver_to_slot(sender.runtime, *sender.worker, *slot, pid, letter));
 }
 
 }  // namespace
@@ -94,7 +104,7 @@ void deliver(Runtime& runtime, Worker& worker, Term pid, const Letter& letter) {
 void send(Process& sender, Term pid, Term message) {
   sender.charge(1);
   if (pid != sender.pid) {
-    deliver(sender.runtime, *sender.worker, pid, {message});
+    send_to_slot(sender, sender.runtime.processes().candidate(pid), pid, {message});
     return;
   }
   if (limits_mail(sender.runtime)) charge_mail(sender.runtime, sender.slot, pid, message);
@@ -104,12 +114,13 @@ void send(Process& sender, Term pid, Term message) {
 
 void send_to_alias(Process& sender, Word reference, Term message) {
   sender.charge(1);
-  ProcessSlot* const slot = (reference & kAliasBit) == 0
-                                ? nullptr
-                                : sender.runtime.processes().at_index(reference >> kAliasCounterBits);
-  if (slot != nullptr)
-    deliver_to_slot(sender.runtime, *sender.worker, *slot, Term::none(),
-                    {message, Letter::Kind::kToAlias, reference});
+  send_to_slot(sender, slot_of_alias(sender.runtime, reference), Term::none(),
+               {message, Letter::Kind::kToAlias, reference});
+}
+
+ProcessSlot* slot_of_alias(Runtime& runtime, Word reference) {
+  return (reference & kAliasBit) == 0 ? nullptr
+                                      : runtime.processes().at_index(reference >> kAliasCounterBits);
 }
 
 void fetch_inbox(Process& process) {

@@ -7,10 +7,7 @@ namespace clause {
 
 bool Signals::link(Process& process, Term other) {
   if (other == process.pid) return true;
-  const auto relate = [](ProcessSlot& slot) {
-    assume_locked(slot);
-    slot.is_related = true;
-  };
+  const auto relate = [](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.is_related = true; };
   const Hold hold(mutex_);
   if (!runtime_.processes().with_slot(other, relate)) return false;
   runtime_.processes().with_slot(process.pid, relate);
@@ -48,8 +45,7 @@ bool Signals::register_name(Term name, Term pid) {
   const Hold hold(mutex_);
   if (names_.contains(name)) return false;
   bool is_named = false;
-  runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) {
-    assume_locked(slot);
+  runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
     if (!slot.name.is_none()) return;
     slot.name = name;
     slot.is_related = is_named = true;
@@ -84,6 +80,7 @@ std::vector<Term> Signals::names() {
   const Hold hold(mutex_);
   std::vector<Term> all;
   for (const auto& [name, pid] : names_) all.push_back(name);
+  std::ranges::sort(all, [](Term left, Term right) { return compare_atoms(left, right) < 0; });
   return all;
 }
 

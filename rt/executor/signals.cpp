@@ -32,22 +32,41 @@ Term block_on(Process& process, std::shared_ptr<Blocker> blocker, Term result) {
 
 bool Signals::is_alive(Term pid) const {
   bool is_doomed = false;
-  const auto look = [&](ProcessSlot& slot) {
-    assume_locked(slot);
-    is_doomed = slot.doom != nullptr;
+  return runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) { is_doomed = slot.is_doomed; }) &&
+         !is_doomed;
+}
+
+Term Signals::ask_if_alive(Process& caller, Term pid) const {
+  std::shared_ptr<Blocker> blocker;
+  const auto wait_if_doomed = [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
+    if (slot.doom != nullptr) add_errand(slot, {}, blocker = std::make_shared<Blocker>(caller));
   };
-  return runtime_.processes().with_slot(pid, look) && !is_doomed;
+  if (!runtime_.processes().with_slot(pid, wait_if_doomed)) {
+    await_last_signals(pid);
+    return boolean(false);
+  }
+  return blocker == nullptr ? boolean(true) : block_on(caller, std::move(blocker), boolean(false));
+}
+
+void Signals::await_last_signals(Term pid) const {
+  if (ProcessSlot* slot = runtime_.processes().candidate(pid)) {
+    const Hold hold(slot->ending_lock);
+  }
 }
 
 Term Signals::send_exit(Process& sender, Term target, Term reason, bool normal_ends_self) {
-  Cascade cascade{*sender.worker, {}, {std::make_shared<Blocker>(sender)}};
+  auto own = std::make_shared<Blocker>(sender);
+  Cascade cascade{*sender.worker, {}, {own}};
   const Force force = reason == "kill"_atom                      ? Force::kKill
                       : normal_ends_self && target == sender.pid ? Force::kEvenIfNormal
                                                                  : Force::kOrdinary;
   signal(cascade, sender.pid, target, force == Force::kKill ? "killed"_atom : reason, force);
   finish_victims(cascade);
-  std::shared_ptr<Blocker> own = std::move(cascade.waiters.front());
+  await_last_signals(target);
+  sender.charge(cascade.victims.size());
   cascade.waiters.clear();
+  // The end of the main process is the end of the program, and so of the sender.
+  if (runtime_.executor().is_stopping()) return sender.suspend(Unwinding::kBlocking);
   return block_on(sender, std::move(own), boolean(true));
 }
 
@@ -55,13 +74,15 @@ void Signals::signal(Cascade& cascade, Term from, Term target, Term reason, Forc
   Message::Pointer doom =
       reason != "normal"_atom || force != Force::kOrdinary ? Message::copy_of({reason}) : nullptr;
   bool is_trapped = false;
-  runtime_.processes().with_slot(target, [&](ProcessSlot& slot) {
-    assume_locked(slot);
+  runtime_.processes().with_slot(target, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
     is_trapped = slot.traps_exits && force != Force::kKill;
     if (is_trapped || doom == nullptr) return;
     if (slot.doom == nullptr) slot.doom = std::move(doom);
+    slot.is_doomed.store(true, std::memory_order_relaxed);
     slot.needs_attention.store(true, std::memory_order_relaxed);
-    if (std::exchange(slot.state, State::kOwned) != State::kOwned) {
+    const bool is_kept_here = cascade.worker.next == &*slot.process;
+    if (is_kept_here) cascade.worker.next = nullptr;
+    if (std::exchange(slot.state, State::kOwned) != State::kOwned || is_kept_here) {
       cascade.victims.push_back(&*slot.process);
       return;
     }
@@ -80,6 +101,7 @@ void Signals::finish(Worker& worker, Process& process, SliceEnd end) {
 }
 
 void Signals::finish_victims(Cascade& cascade) {
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile
   for (std::size_t i = 0; i < cascade.victims.size(); ++i)
     finish_one(cascade, *cascade.victims[i], {kSignalled});
 }
@@ -89,11 +111,13 @@ bool Signals::mark_ended(Cascade& cascade, ProcessSlot& slot, bool holds_mutex, 
   const Hold hold(slot.lock);
   if (slot.is_related && !holds_mutex) return false;
   slot.pid = Term::none();
+  runtime_.processes().uncount();
   for (const Watch& watch : slot.watchers) watchers.emplace_back(watch.watcher, watch.reference);
   slot.watchers.clear();
   for (std::unique_ptr<Errand> errand = std::move(slot.errands); errand != nullptr;
        errand = std::move(errand->next)) {
-    if (std::ranges::find(cascade.waiters, errand->waiter) == cascade.waiters.end())
+    // A waiter comes back from each running victim, and must not multiply along a chain of those.
+    if (errand->run || std::ranges::find(cascade.waiters, errand->waiter) == cascade.waiters.end())
       cascade.waiters.push_back(errand->waiter);
   }
   return true;
@@ -116,6 +140,13 @@ void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
 
   drop_all_watches(process);
   executor.forget(process);
+  announce_end(cascade, process, reason);
+  runtime_.processes().destroy(process);
+}
+
+void Signals::announce_end(Cascade& cascade, Process& process, Term reason) {
+  ProcessSlot& slot = process.slot;
+  const Hold ending(slot.ending_lock);
   Watchers watchers;
   if (!mark_ended(cascade, slot, false, watchers)) {
     // Links are signalled under the mutex, so that none has an effect after unlink/1 has returned.
@@ -131,7 +162,6 @@ void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
   for (const auto& [watcher, reference] : watchers) {
     deliver(runtime_, cascade.worker, watcher, {reason, Letter::Kind::kDown, reference});
   }
-  runtime_.processes().destroy(process);
 }
 
 // A subject that is waiting is woken for the errand, and then goes back to its wait by itself.
@@ -141,13 +171,13 @@ Term inspect_process(Process& caller, Term pid, const std::function<Term(Process
     answer = Message::copy_of({inspect(subject)});
   };
   Process* woken = nullptr;
-  const bool is_alive = caller.runtime.processes().with_slot(pid, [&](ProcessSlot& slot) {
-    assume_locked(slot);
-    add_errand(slot, run, blocker);
-    if (slot.state != State::kWaiting) return;
-    slot.state = State::kOwned;
-    woken = &*slot.process;
-  });
+  const bool is_alive =
+      caller.runtime.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
+        add_errand(slot, run, blocker);
+        if (slot.state != State::kWaiting) return;
+        slot.state = State::kOwned;
+        woken = &*slot.process;
+      });
   if (!is_alive) return "undefined"_atom;
   if (woken != nullptr) caller.runtime.executor().wake(*caller.worker, *woken);
   caller.blocker = std::move(blocker);

@@ -5,7 +5,8 @@
 //
 // A signal has had all its effects when the builtin that sent it returns. A victim that is not running
 // is finished at once, and so are its own victims, from a work list. One that is running is marked as
-// doomed, and the sender blocks until its owner has finished it.
+// doomed, and the sender blocks until its owner has finished it. Until then the victim may compute, but
+// it stops at its next send, receive or unlink, so it is never seen to outlive the signal.
 #pragma once
 
 #include <vector>
@@ -20,6 +21,11 @@ class Signals {
 
   // False once an exit signal has doomed it.
   bool is_alive(Term pid) const;
+  // As is_process_alive/1 answers and returns: `false` only once the process has let go of its name and
+  // sent all its signals.
+  Term ask_if_alive(Process& caller, Term pid) const;
+  // For one who has found a process ended: returns when its 'EXIT' and 'DOWN' messages are all delivered.
+  void await_last_signals(Term pid) const;
 
   // False if `other` has ended.
   bool link(Process& process, Term other);
@@ -55,6 +61,7 @@ class Signals {
 
   void signal(Cascade& cascade, Term from, Term target, Term reason, Force force);
   void finish_one(Cascade& cascade, Process& process, SliceEnd end);
+  void announce_end(Cascade& cascade, Process& process, Term reason);
   void finish_victims(Cascade& cascade);
   bool mark_ended(Cascade& cascade, ProcessSlot& slot, bool holds_mutex, Watchers& watchers);
   std::vector<Term> sorted_links(Term pid) CLAUSE_REQUIRES(mutex_);
@@ -68,6 +75,12 @@ class Signals {
   boost::unordered_flat_map<Term, Term> names_ CLAUSE_GUARDED_BY(mutex_);
   alignas(64) std::atomic<Word> names_version_ = 1;
 };
+
+// What a builtin returns in place of `result`: that, unless an exit signal has doomed the caller.
+inline Term unless_doomed(Process& caller, Term result) {
+  return caller.slot.is_doomed.load(std::memory_order_relaxed) ? caller.suspend(Unwinding::kBlocking)
+                                                               : result;
+}
 
 // Calls `inspect` on the process while it is suspended, and returns as a builtin does,
 // with a copy of what that gave. The result is `undefined` if the process has ended. The subject may be the

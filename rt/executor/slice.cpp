@@ -61,6 +61,7 @@ bool must_suspend(Process& process, Term value) {
 SliceEnd run_slice(Process& process, Worker& worker, std::int64_t reductions) {
   using enum SliceEnd::Reason;
   const bool stress = process.runtime.options().stress;
+  const std::size_t max_words = process.runtime.options().max_heap_bytes / sizeof(Word);
   const FailureContext context(process);
   process.worker = &worker;
   process.arguments = worker.arguments.data();
@@ -68,7 +69,8 @@ SliceEnd run_slice(Process& process, Worker& worker, std::int64_t reductions) {
   grant(process, reductions);
 
   while (!process.stack.empty()) {
-    if (process.heap.wants_collection()) collect(process);
+    // Recursion that allocates nothing would otherwise never meet the limit.
+    if (process.heap.wants_collection() || process.held_words() > max_words) collect(process);
     if (!may_continue(process)) return {kYielded};
     if (stress) process.heap.request_collection();
 

@@ -18,8 +18,7 @@ Watch* find_watch(Process& watcher, Word reference) {
 void leave_target(Process& watcher, Watch& watch) {
   const Term target = std::exchange(watch.target, Term::none());
   if (!target.is_pid()) return;
-  watcher.runtime.processes().with_slot(target, [&](ProcessSlot& slot) {
-    assume_locked(slot);
+  watcher.runtime.processes().with_slot(target, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
     slot.watchers.erase(slot.watchers.iterator_to(watch));
   });
 }
@@ -46,22 +45,19 @@ void start_monitor(Process& watcher, Watch& watch, Term item) {
   const Term target = watch.target =
       item.is_pid() ? item : watcher.runtime.signals().find_name(*watcher.worker, item);
   if (target == watcher.pid) {
-    // A process cannot outlive itself, so there is nothing to monitor.
-    watch.target = Term::none();
-    if (watch.alias == Watch::Alias::kNo) watcher.watches.erase(Word{watch.reference});
+    // A process cannot outlive itself, so there is no monitor, nor an alias with it.
+    watcher.watches.erase(Word{watch.reference});
     return;
   }
-  const auto join = [&](ProcessSlot& slot) {
-    assume_locked(slot);
-    slot.watchers.push_back(watch);
-  };
+  const auto join = [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.watchers.push_back(watch); };
   if (target.is_pid() && watcher.runtime.processes().with_slot(target, join)) return;
   watch.target = Term::nil();
+  if (target.is_pid()) watcher.runtime.signals().await_last_signals(target);
   deliver(watcher.runtime, *watcher.worker, watcher.pid,
           {"noproc"_atom, Letter::Kind::kDown, watch.reference});
 }
 
-// What was sent before these two calls still arrives, so it is admitted first.
+// What was sent before these three calls still arrives, so it is admitted first.
 
 bool stop_monitor(Process& watcher, Word reference) {
   admit_all_messages(watcher);
@@ -77,6 +73,12 @@ bool stop_alias(Process& watcher, Word reference) {
   if (watch == nullptr || std::exchange(watch->alias, Watch::Alias::kNo) == Watch::Alias::kNo) return false;
   if (watch->target.is_none()) watcher.watches.erase(reference);
   return true;
+}
+
+bool has_alias(Process& watcher, Word reference) {
+  admit_all_messages(watcher);
+  const Watch* const watch = find_watch(watcher, reference);
+  return watch != nullptr && watch->alias != Watch::Alias::kNo;
 }
 
 void drop_all_watches(Process& watcher) {

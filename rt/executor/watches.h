@@ -17,6 +17,8 @@ void start_monitor(Process& watcher, Watch& watch, Term item);
 bool stop_monitor(Process& watcher, Word reference);
 bool stop_alias(Process& watcher, Word reference);
 
+bool has_alias(Process& watcher, Word reference);
+
 void drop_all_watches(Process& watcher);
 
 // The message that a letter for an alias or a monitor becomes, or none if that is no longer active.

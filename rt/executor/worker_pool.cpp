@@ -70,7 +70,7 @@ void WorkerPool::announce_work() {
 }
 
 void WorkerPool::announce_deadline() {
-  if (idle_count_ == 0) return;
+  if (idle_count_ == 0 || alarm_.load() <= timers_.earliest()) return;
   const Hold hold(mutex_);
   if (!sleepers_.empty()) {
     sleepers_.front()->wake_up.notify_one();
@@ -103,6 +103,21 @@ bool WorkerPool::search(Worker& worker) {
   return false;
 }
 
+// Sleeps until the earliest deadline, and says whether that came first.
+bool WorkerPool::keep_time(Worker& worker) {
+  // Whoever sets an earlier deadline after it is read here must not trust an old alarm.
+  alarm_ = kNever;
+  const Clock::time_point deadline = timers_.earliest();
+  if (deadline == kNever) {
+    worker.wake_up.wait(mutex_);
+    return false;
+  }
+  alarm_ = deadline;
+  const std::cv_status status = worker.wake_up.wait_until(mutex_, deadline);
+  alarm_ = kNever;
+  return status == std::cv_status::timeout;
+}
+
 // The worker is searching before and after.
 void WorkerPool::sleep(Worker& worker) {
   // The program may be about to wait for a long time.
@@ -114,10 +129,9 @@ void WorkerPool::sleep(Worker& worker) {
   --searching_count_;
   std::atomic_thread_fence(std::memory_order_seq_cst);
   while (!worker.is_woken && !is_stopping() && !has_queued_work()) {
-    const Clock::time_point deadline = sleepers_.front() == &worker ? timers_.earliest() : kNever;
-    if (deadline == kNever) {
+    if (sleepers_.front() != &worker) {
       worker.wake_up.wait(mutex_);
-    } else if (worker.wake_up.wait_until(mutex_, deadline) == std::cv_status::timeout) {
+    } else if (keep_time(worker)) {
       break;
     }
   }
@@ -139,6 +153,8 @@ void WorkerPool::find_work(Worker& worker, bool is_searching) {
       return any->queue.size() > (any.get() == &worker ? 1 : 0);
     };
     if (std::ranges::any_of(started(), has_spare)) announce_work();
+    // If this was the only sleeper, a worker that has not started yet must keep time.
+    if (idle_count_ + started_count_ == size() && timers_.earliest() != kNever) announce_deadline();
   }
 }
 

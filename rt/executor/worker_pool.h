@@ -47,6 +47,7 @@ class WorkerPool {
   bool is_timer_due() const;
   bool has_queued_work() const;
   bool search(Worker& worker);
+  bool keep_time(Worker& worker) CLAUSE_REQUIRES(mutex_);
   void sleep(Worker& worker);
   void start_thread() CLAUSE_REQUIRES(mutex_);
   void update_idle_count() CLAUSE_REQUIRES(mutex_);
@@ -59,6 +60,9 @@ class WorkerPool {
 
   alignas(64) std::atomic<std::size_t> searching_count_ = 0;
   std::atomic<std::size_t> idle_count_ = 0;  // asleep, or not started
+
+  // When the first sleeper will wake by itself. It may be later than the truth, but never earlier.
+  std::atomic<Clock::time_point> alarm_ = kNever;
 
   Mutex mutex_;
   std::vector<Worker*> sleepers_ CLAUSE_GUARDED_BY(mutex_);

@@ -31,7 +31,11 @@ class Message::Destination {
 };
 
 Message::Pointer Message::copy_of(const Letter& letter) {
-  const std::size_t bytes = sizeof(Message) + copy_size_words(letter.term) * sizeof(Word) + kBitsPaddingBytes;
+  return copy_of(letter, copy_size_words(letter.term));
+}
+
+Message::Pointer Message::copy_of(const Letter& letter, std::size_t size_words) {
+  const std::size_t bytes = sizeof(Message) + size_words * sizeof(Word) + kBitsPaddingBytes;
   Pointer message(new (::operator new(bytes)) Message(letter));
   Destination destination(*message);
   message->letter.term = deep_copy(letter.term, destination);

@@ -30,6 +30,8 @@ class Message {
   using Pointer = std::unique_ptr<Message, Free>;
 
   static Pointer copy_of(const Letter& letter);
+  // For a caller that has copy_size_words() of the term already.
+  static Pointer copy_of(const Letter& letter, std::size_t size_words);
 
   Letter letter;
 

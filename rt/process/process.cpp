@@ -35,18 +35,19 @@ void Process::save_call(Function& function, std::span<const Term> call_arguments
 
 void Process::collect() {
   const RuntimeOptions& options = runtime.options();
-  const auto live_words = [this] { return heap.retained_words() + stack.size_words(); };
   for (bool is_enough = false; !is_enough;) {
     Collector collector(heap, options.stress, kSharedNurseryWords / runtime.processes().count());
+    const std::size_t untouched_words = heap.retained_words();  // a full collection starts from none
     collector.visit(stack.take_roots(collector.is_full()));
     collector.visit(resume_value);
     collector.visit(dictionary.root());
     collector.visit(mailbox.take_roots(collector.is_full()));
     collector.finish();
     ++collection_count;
+    charge_for_copy(heap.retained_words() - untouched_words);
 
     // Only a full collection shows that it is not garbage that passes the limit.
-    is_enough = live_words() <= options.max_heap_bytes / sizeof(Word);
+    is_enough = held_words() <= options.max_heap_bytes / sizeof(Word);
     if (!is_enough && collector.is_full()) runtime_failure("the live data is over --max-heap");
     if (!is_enough) heap.request_full_collection();
   }

@@ -66,11 +66,19 @@ class Process : public Caller {
     return Term::tail_call();
   }
 
+  // Without this, a slice of large sends or long collections would last for seconds.
+  void charge_for_copy(std::size_t words) {
+    constexpr std::size_t kWordsPerReduction = 64;
+    charge(words / kWordsPerReduction);
+  }
+
   // Saves a frame that makes this call when it is resumed.
   void save_call(Function& function, std::span<const Term> call_arguments);
 
   // The rest is for a suspended process.
 
+  // Its saved frames, and what collections have kept: some of that may be garbage by now.
+  std::size_t held_words() const { return heap.retained_words() + stack.size_words(); }
   // It is a runtime failure if what is live then passes the runtime's limit.
   void collect();
   // The innermost function that has a saved frame or is about to be called, or null.

@@ -43,6 +43,10 @@ struct alignas(64) ProcessSlot {
   Message::Pointer doom CLAUSE_GUARDED_BY(lock);  // the reason of the signal that is ending it
   std::unique_ptr<Errand> errands CLAUSE_GUARDED_BY(lock);
 
+  // Whether it has a doom. Every send and receive asks, so this is away from the line that senders write.
+  std::atomic<bool> is_doomed = false;
+  // Held from when the process is marked as ended until all its signals are out.
+  SpinLock ending_lock;
   // Changed under both the lock and Signals' mutex.
   Term name = Term::none();
   std::atomic<Term> group_leader = Term::none();

@@ -1,12 +1,15 @@
 #include "rt/process/process_table.h"
 
 #include "rt/base/virtual_memory.h"
+#include "rt/runtime.h"
 
 namespace clause {
 namespace {
 
 constexpr int kCountBits = 46;
 constexpr std::size_t kChunkSlots = 64;
+// Each worker may hold an entry for a process that no longer counts.
+constexpr std::size_t kMinEntries = 4 * RuntimeOptions::kMaxSchedulers;
 
 std::atomic<Word> runtime_count = 0;
 
@@ -15,7 +18,7 @@ std::atomic<Word> runtime_count = 0;
 ProcessTable::ProcessTable(Runtime& runtime, std::size_t limit)
     : runtime_(runtime),
       limit_(limit),
-      index_mask_(std::bit_ceil(2 * limit) - 1),
+      index_mask_(std::bit_ceil(std::max(2 * limit, kMinEntries)) - 1),
       first_identity_(Term::pid(runtime_count++ << kCountBits).identity()),
       entries_(static_cast<ProcessSlot**>(map_pages((index_mask_ + 1) * sizeof(ProcessSlot*)))),
       next_identity_(first_identity_) {}
@@ -40,9 +43,10 @@ Process* ProcessTable::create() {
     while (at_index(identity) != nullptr) ++identity;
     entry(identity).store(slot, std::memory_order_release);
     next_identity_.store(identity + 1, std::memory_order_relaxed);
-    count_.store(count() + 1, std::memory_order_relaxed);
+    count_.fetch_add(1, std::memory_order_relaxed);
   }
   Process& process = slot->process.emplace(runtime_, *slot, Term::pid(identity));
+  slot->group_leader.store(process.pid, std::memory_order_relaxed);
   const Hold hold(slot->lock);
   slot->pid = process.pid;
   return &process;
@@ -61,24 +65,22 @@ void ProcessTable::destroy(Process& process) {
     slot.traps_exits = slot.is_related = slot.was_poked = false;
     slot.has_mail.store(false, std::memory_order_relaxed);
     slot.needs_attention.store(false, std::memory_order_relaxed);
+    slot.is_doomed.store(false, std::memory_order_relaxed);
     slot.mail_words.store(0, std::memory_order_relaxed);
     slot.watchers.clear();
     slot.doom.reset();
   }
   const Hold hold(lock_);
-  entry(identity).store(nullptr, std::memory_order_relaxed);
+  // A watcher that finds no slot frees its Watch, which this thread has read.
+  entry(identity).store(nullptr, std::memory_order_release);
   free_.push_back(&slot);
-  count_.store(count() - 1, std::memory_order_relaxed);
 }
 
 void ProcessTable::clear() {
   const std::vector<Term> pids = living();
   // First all end, so that letting a blocker go wakes none of them.
   for (const Term pid : pids) {
-    with_slot(pid, [](ProcessSlot& slot) {
-      assume_locked(slot);
-      slot.pid = Term::none();
-    });
+    with_slot(pid, [](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.pid = Term::none(); });
   }
   for (const Term pid : pids) {
     ProcessSlot& slot = *candidate(pid);
@@ -88,6 +90,7 @@ void ProcessTable::clear() {
       errands = std::move(slot.errands);
     }
     while (errands != nullptr) errands = std::move(errands->next);
+    uncount();
     destroy(*slot.process);
   }
 }

@@ -25,7 +25,9 @@ class ProcessTable {
 
   // The caller owns it. Null at the limit.
   Process* create();
-  // Of a process that the caller owns and has marked as ended.
+  // The two steps of removing a process that the caller owns and has marked as ended. Its signals go
+  // out between them, so that whoever hears of its end finds room for another.
+  void uncount() { count_.fetch_sub(1, std::memory_order_relaxed); }
   void destroy(Process& process);
   // Destroys all that are left. No other thread may be using the table.
   void clear();
@@ -35,6 +37,7 @@ class ProcessTable {
   ProcessSlot* at_index(Word index) const { return entry(index).load(std::memory_order_acquire); }
 
   // Calls `use` with the slot locked, if the process is alive, and says whether it was.
+  // A `use` that touches guarded members is marked CLAUSE_REQUIRES(slot.lock).
   template <typename Use>
   bool with_slot(Term pid, Use use) const {
     ProcessSlot* const slot = candidate(pid);
@@ -70,10 +73,5 @@ class ProcessTable {
   std::vector<ProcessSlot*> free_ CLAUSE_GUARDED_BY(lock_);
   std::vector<std::unique_ptr<ProcessSlot[]>> chunks_ CLAUSE_GUARDED_BY(lock_);
 };
-
-// Within what with_slot() calls, tells the analysis that the slot is locked.
-inline void assume_locked(ProcessSlot& slot) __attribute__((assert_capability(slot.lock))) {
-  static_cast<void>(slot);
-}
 
 }  // namespace clause
