@@ -13,6 +13,7 @@ function(clause_unit_tests folder library)
 endfunction()
 
 clause_unit_tests(rt clause_rt)
+clause_unit_tests(executor clause_rt)
 clause_unit_tests(syntax clause_syntax)
 clause_unit_tests(ir clause_ir)
 clause_unit_tests(engine clause_engine)
