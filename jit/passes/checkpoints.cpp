@@ -10,6 +10,16 @@ namespace clause::passes {
 
 using namespace ir;
 
+namespace {
+
+// The runtime takes every float to be finite.
+bool shows_terms_to_runtime(const Instr& instr) {
+  return instr.role() == Role::kCalls || instr.op == Op::kLess || instr.op == Op::kEqual ||
+         instr.op == Op::kLooselyEqual;
+}
+
+}  // namespace
+
 void assign_checkpoints(Graph& graph) {
   const Predecessors predecessors = find_predecessors(graph);
   // At each block's end: the checkpoint from which all since can be repeated, if there is one.
@@ -53,7 +63,7 @@ void merge_finite_checks(Graph& graph) {
       const auto is_covered = [&](const Instr* real) {
         return std::ranges::find(covered, real) != covered.end();
       };
-      if (instr.role() == Role::kCalls || (instr.op == Op::kGuard && instr.state != checkpoint))
+      if (shows_terms_to_runtime(instr) || (instr.op == Op::kGuard && instr.state != checkpoint))
         covered.clear();
       if (instr.op != Op::kGuard || instr.operands[0]->op != Op::kIsFinite) continue;
 

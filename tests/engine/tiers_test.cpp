@@ -80,6 +80,16 @@ TEST(Deoptimising, AGuessThatKeepsFailingIsGivenUp) {
   EXPECT_LT(loop.uses.get(), 2000);
 }
 
+TEST(Deoptimising, AFloatIsFoundNotFiniteBeforeItIsComparedWithABignum) {
+  System system(repeatable());
+  EXPECT_EQ(run(system, R"(
+      main() -> loop(2000, 1.0, 1 bsl 70), try loop(1, 0.0, 1 bsl 70) catch error:Reason -> Reason end.
+      loop(0, _, _) -> ok;
+      loop(N, X, Limit) -> put(last, ratio(X, X, Limit)), loop(N - 1, X, Limit).
+      ratio(A, B, Limit) -> X = A / B, {X < Limit, X == Limit, X + 1.0}.)"),
+            "badarith");
+}
+
 class EachTier : public testing::TestWithParam<Tiers> {};
 
 TEST_P(EachTier, StressCollectsAtEveryCall) {
