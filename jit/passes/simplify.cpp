@@ -78,12 +78,25 @@ class Simplifier {
     for (Instr* instr : std::span(old).first(old.size() - 1)) {
       if (Instr* value = rewriter_.place(instr); value != instr) instr->replacement = value;
     }
+    if (end_at_failing_guard(block)) return;
     Instr& last = *old.back();
     for (Instr*& operand : last.operands) operand = rewriter_.current(operand);
     if (last.op == Op::kSwitch) simplify_switch(block, last);
     if (last.op == Op::kBranch) simplify_branch(block, last);
     block.body.push_back(&last);
     for (Edge& edge : block.edges) arrive(block, edge);
+  }
+
+  // What follows such a guard never runs, and may treat a value as what it is not.
+  bool end_at_failing_guard(Block& block) {
+    const auto guard = std::ranges::find_if(block.body, [this](const Instr* instr) {
+      return instr->op == Op::kGuard && instr->operands[0] == graph_.truth(false);
+    });
+    if (guard == block.body.end()) return false;
+    block.body.erase(guard, block.body.end());
+    block.body.push_back(graph_.new_instr(Op::kDeoptimise));
+    block.edges.clear();
+    return true;
   }
 
   void arrive(const Block& from, Edge& edge) {

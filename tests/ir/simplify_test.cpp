@@ -175,6 +175,17 @@ TEST_F(Simplify, ABranchToDeoptimiseIsAGuard) {
       return %x)");
 }
 
+TEST_F(Simplify, NothingFollowsAGuardThatAlwaysFails) {
+  expect_simplified(R"(
+      %large = update_tuple<9> %x, `8`, %y
+      %size = tuple_size %large
+      %is_pair = same %size, `2`
+      guard %is_pair
+      %pair = update_tuple<2> %large, `0`, %y
+      return %pair)",
+                    "deoptimise");
+}
+
 TEST_F(Simplify, ArithmeticSeenOnSmallsIsGuardedOnce) {
   allow_speculation();
   expect_simplified(R"(
