@@ -103,6 +103,7 @@ void Compiler::compile_baseline(ir::Procedure& procedure) {
   const std::scoped_lock lock(baseline_mutex_);
   if (procedure.baseline != nullptr) return;
   procedure.baseline = backend_.compile_baseline(body);
+  const std::scoped_lock entries_lock(mutex_);
   if (procedure.entrance.optimised == nullptr) set_plain_entry(procedure, enter_baseline);
 }
 

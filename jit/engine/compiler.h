@@ -46,6 +46,8 @@ class Compiler {
   backend::Backend backend_;
   std::mutex baseline_mutex_;
 
+  // Also held to change a procedure's entries: two changes at once could leave its adaptors calling each
+  // other.
   std::mutex mutex_;
   std::condition_variable has_work_;
   std::deque<backend::OptimisedCode> code_;

@@ -167,11 +167,13 @@ class Copier {
     current_->edges.push_back({target, {argument}});
   }
 
+  // A case that is left out falls to a default that is left out too. Baseline code is still counting,
+  // so the default is judged only once.
   void copy_edges(const Block& original) {
     const bool omits_default =
         !original.edges.empty() && is_left_out(graph_, body_, *original.edges.back().target);
     for (const Edge& edge : original.edges) {
-      if (!is_left_out(graph_, body_, *edge.target)) {
+      if (!(&edge == &original.edges.back() ? omits_default : is_left_out(graph_, body_, *edge.target))) {
         Edge& copy = current_->edges.emplace_back(Edge{copy_of(*edge.target), {}, edge.when});
         for (const Instr* argument : edge.arguments) copy.arguments.push_back(copy_of(argument));
       } else if (edge.when.is_none() || !omits_default) {
