@@ -13,10 +13,13 @@ from functools import partial
 from pathlib import Path
 
 from conformance import Case, complaint, find_cases, run_clause
+from random_programs import check_seed
 
 ROOT = Path(__file__).resolve().parent.parent
 README_EXAMPLE = "sudoku"
 UNIT_TIMEOUT_SECONDS = 900
+RANDOM_SEEDS = (1, 2)
+RANDOM_FUNCTIONS = 30
 
 # Every conformance case runs in each of these modes.
 MODES = {
@@ -82,6 +85,12 @@ def example_jobs(clause: Path) -> Iterator[Job]:
         yield Job(source.name, partial(run_case, case, clause, ""), source.stem != README_EXAMPLE)
 
 
+def random_jobs(clause: Path) -> Iterator[Job]:
+    for seed in RANDOM_SEEDS:
+        yield Job(f"tools/random_programs.py {seed} --functions {RANDOM_FUNCTIONS}",
+                  partial(check_seed, clause, seed, RANDOM_FUNCTIONS))
+
+
 def run_python_test(test: unittest.TestCase) -> Problems:
     result = unittest.TestResult()
     test.run(result)
@@ -119,6 +128,7 @@ SUITES: dict[str, Callable[[Path], Iterator[Job]]] = {
     "cli": partial(script_jobs, "cli"),
     "install": partial(script_jobs, "host"),
     "benchmarks": benchmark_jobs,
+    "random": random_jobs,
     **{mode: partial(conformance_jobs, mode) for mode in MODES},
 }
 
