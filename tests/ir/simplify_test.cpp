@@ -61,11 +61,11 @@ TEST_F(Simplify, MergesUpdatesAndReadsThroughThem) {
 
 TEST_F(Simplify, SharesEqualValues) {
   expect_simplified(R"(
-      %a = builtin<erlang:length/1> %x line 1
-      %b = builtin<erlang:length/1> %x line 2
+      %a = builtin<erlang:map_size/1> %x line 1
+      %b = builtin<erlang:map_size/1> %x line 2
       tail_call @m:g/2, %a, %b)",
                     R"(
-      %a = builtin<erlang:length/1> %x line 1
+      %a = builtin<erlang:map_size/1> %x line 1
       tail_call @m:g/2, %a, %a)");
 }
 
