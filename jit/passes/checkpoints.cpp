@@ -1,6 +1,7 @@
 // Where guards return to. The fewer checkpoints there are, the fewer exits the machine code has, and
 // the fewer values it keeps only for them.
 #include <algorithm>
+#include <ranges>
 
 #include "jit/ir/control_flow.h"
 #include "jit/passes/passes.h"
@@ -58,8 +59,8 @@ void merge_finite_checks(Graph& graph) {
   for (Block* block : graph.blocks) {
     std::vector<const Instr*> covered;  // by a later guard with `checkpoint`
     const Instr* checkpoint = nullptr;
-    for (auto at = block->body.rbegin(); at != block->body.rend(); ++at) {
-      const Instr& instr = **at;
+    for (Instr*& place : std::views::reverse(block->body)) {
+      const Instr& instr = *place;
       const auto is_covered = [&](const Instr* real) {
         return std::ranges::find(covered, real) != covered.end();
       };
@@ -69,7 +70,7 @@ void merge_finite_checks(Graph& graph) {
 
       checkpoint = instr.state;
       const Instr* const real = instr.operands[0]->operands[0];
-      if (is_covered(real)) *at = nullptr;
+      if (is_covered(real)) place = nullptr;
       if (real->op != Op::kReal) continue;
       covered.push_back(real->operands[0]);
       if (real->arithmetic() != Arithmetic::kDivide) covered.push_back(real->operands.back());
