@@ -14,6 +14,9 @@ Watch* find_watch(Process& watcher, Word reference) {
   return found == watcher.watches.end() ? nullptr : found->second.get();
 }
 
+// The key is a copy, since it may come from the watch that this frees.
+void forget_watch(Process& watcher, Word reference) { watcher.watches.erase(reference); }
+
 // A process that has ended has let go of its list already.
 void leave_target(Process& watcher, Watch& watch) {
   const Term target = std::exchange(watch.target, Term::none());
@@ -26,7 +29,7 @@ void leave_target(Process& watcher, Watch& watch) {
 // The watch is gone afterwards, unless its alias outlives the monitor.
 void end_monitor(Process& watcher, Watch& watch) {
   leave_target(watcher, watch);
-  if (watch.alias != Watch::Alias::kUntilUnalias) watcher.watches.erase(Word{watch.reference});
+  if (watch.alias != Watch::Alias::kUntilUnalias) forget_watch(watcher, watch.reference);
 }
 
 }  // namespace
@@ -46,7 +49,7 @@ void start_monitor(Process& watcher, Watch& watch, Term item) {
       item.is_pid() ? item : watcher.runtime.signals().find_name(*watcher.worker, item);
   if (target == watcher.pid) {
     // A process cannot outlive itself, so there is no monitor, nor an alias with it.
-    watcher.watches.erase(Word{watch.reference});
+    forget_watch(watcher, watch.reference);
     return;
   }
   const auto join = [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.watchers.push_back(watch); };
@@ -71,7 +74,7 @@ bool stop_alias(Process& watcher, Word reference) {
   admit_all_messages(watcher);
   Watch* const watch = find_watch(watcher, reference);
   if (watch == nullptr || std::exchange(watch->alias, Watch::Alias::kNo) == Watch::Alias::kNo) return false;
-  if (watch->target.is_none()) watcher.watches.erase(reference);
+  if (watch->target.is_none()) forget_watch(watcher, reference);
   return true;
 }
 

@@ -6,7 +6,8 @@ namespace {
 Term receive_oldest(Process& process, Point& point, const Term* values, Term /*result*/) {
   const Term timeout = values[0];
   const Term message = CLAUSE_receive_v1(process, "peek"_atom, Term::nil());
-  if (!message.is_none()) return CLAUSE_receive_v1(process, "take"_atom, Term::nil()).is_none() ? Term::none() : message;
+  if (!message.is_none())
+    return CLAUSE_receive_v1(process, "take"_atom, Term::nil()).is_none() ? Term::none() : message;
   if (!CLAUSE_wait_frame_v1(process, timeout).is_none()) return "timeout"_atom;
   process.stack.save(point, [=](std::size_t) { return timeout; });
   return Term::none();
@@ -37,10 +38,10 @@ Actor::Outcome Actor::spawn(Body body, Term options) {
 }
 
 Term Actor::advance(Process& process, Term result) {
-  static constinit Point acting{.resume = [](Process& resumed, Point&, const Term* values, Term value) {
-                                  return values[0].as_pointer<Actor>()->advance(resumed, value);
-                                },
-                                .frame_size = 1};
+  constexpr Resume kResume = [](Process& resumed, Point&, const Term* values, Term value) {
+    return values[0].as_pointer<Actor>()->advance(resumed, value);
+  };
+  static constinit Point acting{.resume = kResume, .frame_size = 1};
   process_ = &process;
   resumed_with_ = result;
   script_.handle.resume();

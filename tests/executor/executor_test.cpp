@@ -23,7 +23,7 @@ Script spin(Actor& self) {
 
 class Workers : public testing::TestWithParam<std::size_t> {
  protected:
-  Stage stage{{.schedulers = GetParam(), .max_processes = 64}};
+  Stage stage{{.schedulers = GetParam()}};
 };
 
 INSTANTIATE_TEST_SUITE_P(Executor, Workers, testing::Values(1, 2, 4, 16), testing::PrintToStringParamName());
@@ -35,8 +35,10 @@ TEST_P(Workers, TimersAreNeverEarly) {
     for (int i = 0; i < kSleepers; ++i) {
       co_await main.spawn([i, parent = main.pid()](Actor& self) -> Script {
         for (int round = 0; round < 8; ++round) {
-          co_await self.spawn([sleeper = self.pid()](Actor& waker) -> Script { co_await waker.send(sleeper, "wake"_atom); });
-          for (Term first = Term::small(round % 2 == 0 ? 1 : 60'000); co_await self.receive(first) != "wake"_atom;) {
+          co_await self.spawn(
+              [sleeper = self.pid()](Actor& waker) -> Script { co_await waker.send(sleeper, "wake"_atom); });
+          for (Term first = Term::small(round % 2 == 0 ? 1 : 60'000);
+               co_await self.receive(first) != "wake"_atom;) {
           }
           const int wait = 1 + (i + round) % 5;
           const Clock::time_point start = Clock::now();
@@ -89,24 +91,6 @@ TEST_P(Workers, KillingTheMainProcessStopsTheKiller) {
       },
       true);
   EXPECT_FALSE(went_on);
-}
-
-// The watcher polls, so that it is running while the other ends.
-TEST_P(Workers, WhoeverSeesAnEndFindsItComplete) {
-  static constexpr std::size_t kMonitors = 40;
-  stage.run([](Actor& main) -> Script {
-    while (main.process().runtime.processes().count() < 63) co_await main.spawn(idle);
-    for (int round = 0; round < 30; ++round) {
-      const Term pid = co_await main.spawn(idle);
-      for (std::size_t i = 0; i < kMonitors; ++i) co_await main.call("monitor"_atom, "process"_atom, pid);
-      co_await main.send(pid, "stop"_atom);
-      while (co_await main.call("is_process_alive"_atom, pid) == boolean(true)) co_await main.compute(500);
-      admit_all_messages(main.process());
-      EXPECT_EQ(main.process().mailbox.messages().size(), kMonitors);
-      EXPECT_EQ(main.process().runtime.processes().count(), 63U);
-      for (std::size_t i = 0; i < kMonitors; ++i) co_await main.receive();
-    }
-  });
 }
 
 TEST(OneWorker, LargeSendsUseUpTheSlice) {
@@ -216,6 +200,25 @@ TEST_F(Race, AProcessThatIsNotAliveHasNoName) {
   });
 }
 
+// So many monitors that the end takes a while.
+TEST_F(Race, WhoeverSeesAnEndFindsItComplete) {
+  static constexpr std::size_t kMonitors = 20'000;
+  std::atomic<bool> may_end = false;
+  stage.run([&](Actor& main) -> Script {
+    const Term pid = co_await main.spawn([&](Actor& /*self*/) -> Script {
+      hold_worker_until([&] { return may_end.load(); });
+      co_return;
+    });
+    for (std::size_t i = 0; i < kMonitors; ++i) co_await main.call("monitor"_atom, "process"_atom, pid);
+    may_end = true;
+    hold_worker_until([&] { return !stage.runtime.signals().is_alive(pid); });
+    EXPECT_EQ(co_await main.call("is_process_alive"_atom, pid), boolean(false));
+    EXPECT_EQ(stage.runtime.processes().count(), 1U);
+    admit_all_messages(main.process());
+    EXPECT_EQ(main.process().mailbox.messages().size(), kMonitors);
+  });
+}
+
 TEST_F(Race, MutualKillsEndWithoutDeadlock) {
   std::array<std::atomic<Term>, 2> pids = {Term::none(), Term::none()};
   stage.run([&](Actor& main) -> Script {
@@ -257,7 +260,8 @@ TEST_F(Race, ShutdownFreesABlockedProcess) {
     });
     wait_until_held();
     co_await main.receive(Term::small(2));
-    co_await main.spawn([=](Actor& self) -> Script { co_await self.call("process_info"_atom, stuck, "links"_atom); });
+    co_await main.spawn(
+        [=](Actor& self) -> Script { co_await self.call("process_info"_atom, stuck, "links"_atom); });
     co_await main.receive(Term::small(2));
   });
   stage.runtime.executor().release_processes();

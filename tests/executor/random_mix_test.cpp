@@ -27,7 +27,7 @@ struct Member {
   std::atomic<Term> spawned = Term::none();
 
   // The rest is its own until the run is over.
-  std::mt19937 random;
+  std::mt19937 random{0};                       // NOLINT(bugprone-random-generator-seed): Crowd seeds it
   std::map<Word, std::int64_t> sent, received;  // by the other's pid
   std::map<Word, Term> monitors;                // by reference
   std::set<Word> links;                         // those that it made, which only it removes
@@ -63,7 +63,8 @@ class Crowd {
       for (std::size_t j = 0; j < size(); ++j) {
         const Word from = members_[j].spawned.load().word();
         if (i >= kElders && !receiver.ended.contains(from)) continue;
-        EXPECT_EQ(receiver.received[from], members_[j].sent[receiver.spawned.load().word()]) << j << " to " << i;
+        EXPECT_EQ(receiver.received[from], members_[j].sent[receiver.spawned.load().word()])
+            << j << " to " << i;
       }
       if (i >= kElders) continue;
       for (const auto& [reference, target] : receiver.monitors) EXPECT_TRUE(is_elder(target)) << "no 'DOWN'";
@@ -95,8 +96,9 @@ class Crowd {
       co_await self.compute(me.random() % 200);
       // Mostly an elder or one of the newest, which may still be alive.
       const std::size_t count = size();
-      Member& other = members_[me.random() % 3 == 0 ? me.random() % kElders
-                                                    : count - 1 - me.random() % std::min<std::size_t>(count, 12)];
+      Member& other =
+          members_[me.random() % 3 == 0 ? me.random() % kElders
+                                        : count - 1 - me.random() % std::min<std::size_t>(count, 12)];
       const Term pid = other.pid;
       const auto choice = me.random() % 100;
       if (choice < 30 || pid.is_none()) {
@@ -111,7 +113,8 @@ class Crowd {
         me.monitors[(co_await self.call("monitor"_atom, "process"_atom, pid)).reference_number()] = pid;
       } else if (choice < 88 && !me.monitors.empty()) {
         const Word reference = me.monitors.extract(me.monitors.begin()).key();
-        co_await self.call("demonitor"_atom, make_reference(self.process().heap, reference), self.list("flush"_atom));
+        co_await self.call("demonitor"_atom, make_reference(self.process().heap, reference),
+                           self.list("flush"_atom));
       } else if (choice < 92 && &other > &me) {
         const bool unlinks = me.links.erase(pid.word()) != 0;
         if (!unlinks) me.links.insert(pid.word());
@@ -139,7 +142,8 @@ class Crowd {
     Heap& heap = self.process().heap;
     const Term pid = other.pid;
     const Term number = Term::small(me.sent[pid.word()]);
-    const Term message = self.tuple(self.pid(), number, list_from(heap, std::vector(me.random() % 20, number)));
+    const Term message =
+        self.tuple(self.pid(), number, list_from(heap, std::vector(me.random() % 20, number)));
     const auto way = me.random() % 4;
     if (way == 0 && other.traps_exits) return self.call("exit"_atom, pid, message);
     return self.send(way == 1 ? make_reference(heap, other.open_alias) : pid, message);
@@ -156,7 +160,8 @@ class Crowd {
     } else if (parts[2].is_tuple()) {
       note_numbered(me, parts[2].as_tuple());
     } else {
-      EXPECT_TRUE(parts[2] == "noproc"_atom || me.exited.insert(parts[1].word()).second) << print_term(message);
+      EXPECT_TRUE(parts[2] == "noproc"_atom || me.exited.insert(parts[1].word()).second)
+          << print_term(message);
       me.links.erase(parts[1].word());
       me.ended.insert(parts[1].word());
     }
@@ -165,7 +170,8 @@ class Crowd {
   static void note_numbered(Member& me, std::span<const Term> parts) {
     EXPECT_FALSE(me.ended.contains(parts[0].word())) << "a signal came after its sender's end";
     EXPECT_EQ(parts[1].as_small(), me.received[parts[0].word()]++);
-    for (Term padding = parts[2]; padding.is_cons(); padding = padding.tail()) EXPECT_EQ(padding.head(), parts[1]);
+    for (Term padding = parts[2]; padding.is_cons(); padding = padding.tail())
+      EXPECT_EQ(padding.head(), parts[1]);
   }
 
   Term leader_ = Term::none();
