@@ -1,5 +1,4 @@
 // Scheduling, timers and shutdown, and races that a process held on its worker makes certain.
-#include "rt/executor/mail.h"
 #include "tests/executor/actors.h"
 
 namespace clause {
@@ -200,22 +199,32 @@ TEST_F(Race, AProcessThatIsNotAliveHasNoName) {
   });
 }
 
-// So many monitors that the end takes a while.
+// An earlier watcher keeps its slot locked for a while, which stalls the end between two 'DOWN' messages.
 TEST_F(Race, WhoeverSeesAnEndFindsItComplete) {
-  static constexpr std::size_t kMonitors = 20'000;
   std::atomic<bool> may_end = false;
+  const auto has_ended = [&] { return stage.runtime.processes().count() == 2; };
   stage.run([&](Actor& main) -> Script {
     const Term pid = co_await main.spawn([&](Actor& /*self*/) -> Script {
       hold_worker_until([&] { return may_end.load(); });
       co_return;
     });
-    for (std::size_t i = 0; i < kMonitors; ++i) co_await main.call("monitor"_atom, "process"_atom, pid);
+    co_await main.spawn([&, pid](Actor& self) -> Script {
+      co_await self.call("monitor"_atom, "process"_atom, pid);
+      {
+        const Hold hold(self.process().slot.lock);
+        is_held = true;
+        hold_worker_until(has_ended);
+        std::this_thread::sleep_for(milliseconds(20));
+      }
+      co_await self.receive();
+      co_await self.receive(kForever);
+    });
+    wait_until_held();
+    co_await main.call("monitor"_atom, "process"_atom, pid);
     may_end = true;
-    hold_worker_until([&] { return !stage.runtime.signals().is_alive(pid); });
+    hold_worker_until(has_ended);
     EXPECT_EQ(co_await main.call("is_process_alive"_atom, pid), boolean(false));
-    EXPECT_EQ(stage.runtime.processes().count(), 1U);
-    admit_all_messages(main.process());
-    EXPECT_EQ(main.process().mailbox.messages().size(), kMonitors);
+    EXPECT_NE(co_await main.receive(Term::small(0)), "timeout"_atom);
   });
 }
 
