@@ -19,7 +19,7 @@ void emit_optimised(const ir::Graph& graph, llvm::Module& module, const std::str
                     OptimisedCode& code);
 
 // The LLVM declaration of a runtime function comes from its C++ type.
-#define CLAUSE_IMPORT(function) import_function(#function, &function)
+#define CLAUSE_IMPORT(function) import_function(#function, &(function))
 
 class Emitter {
  public:

@@ -27,11 +27,11 @@ Term CLAUSE_observe_builtin_v1(Process* process, ir::Feedback* feedback, Term fi
 void CLAUSE_observe_map_v1(ir::Feedback* feedback, Term map) {
   if (feedback->varies.get()) return;
   const Term earlier = feedback->map_keys;
-  if (!map.is(Kind::kFlatMap) || !std::ranges::all_of(flat_map_keys(map), &Term::is_immediate)) {
-    feedback->varies.set(true);
-  } else if (!earlier.is_tuple()) {
+  const bool is_like_record =
+      map.is(Kind::kFlatMap) && std::ranges::all_of(flat_map_keys(map), &Term::is_immediate);
+  if (is_like_record && !earlier.is_tuple()) {
     feedback->map_keys = make_literal(map.fields()[ir::field::kFlatMapKeys]);
-  } else if (!std::ranges::equal(earlier.as_tuple(), flat_map_keys(map))) {
+  } else if (!is_like_record || !std::ranges::equal(earlier.as_tuple(), flat_map_keys(map))) {
     feedback->varies.set(true);
   }
 }

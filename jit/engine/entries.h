@@ -10,6 +10,6 @@ namespace clause::engine {
 Term enter_first_time(Process& process, Function& function);
 Term enter_baseline(Process& process, Function& function);
 // Of every ir::ResumePoint.
-Term resume_point(Process& process, Point& point, const Term* values, Term result);
+Term resume_point(Process& process, Point& saved, const Term* values, Term result);
 
 }  // namespace clause::engine

@@ -52,7 +52,7 @@ std::optional<fs::path> Library::find_module(std::string_view name) const {
   // A module's name is an atom of the program's, and must not lead out of these folders.
   if (name.contains('/') || name.contains('\0')) return std::nullopt;
   for (const fs::path& folder : folders_) {
-    const fs::path file = (folder / (std::string(name) + ".erl")).lexically_normal();
+    fs::path file = (folder / (std::string(name) + ".erl")).lexically_normal();
     if (std::error_code error; fs::is_regular_file(file, error)) return file;
   }
   return std::nullopt;

@@ -27,7 +27,7 @@ class SourceModule : public Module, lower::Linker {
   // Lowers the named function that it belongs to, if that is not done yet.
   const ir::Body& body_of(ir::Procedure& procedure) const;
   // The function, then the funs and comprehensions within it.
-  std::vector<ir::Procedure*> family_of(ir::Procedure& named) const;
+  std::vector<ir::Procedure*> family_of(ir::Procedure& root) const;
 
  private:
   // A named function's index is its position. Those within it follow at steps of the number of
@@ -40,7 +40,7 @@ class SourceModule : public Module, lower::Linker {
 
   ir::Procedure& named(ast::NameArity name) override;
   ir::Procedure& add_inner(const ir::Procedure& parent, ast::NameArity name, FunctionKind kind) override;
-  Function& export_of(const Mfa& name) override;
+  Function& export_of(const Mfa& remote) override;
 
   void add_named(ast::NameArity name);
   void set_up(ir::Procedure& procedure, ast::NameArity name, std::size_t index) const;

@@ -1,6 +1,7 @@
 #include "jit/ir/control_flow.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace clause::ir {
 namespace {
@@ -92,8 +93,8 @@ std::vector<Block*> reverse_postorder(Block* start, std::size_t block_limit) {
 void tidy(Graph& graph) {
   graph.blocks = reverse_postorder(graph.entry(), graph.block_limit());
   // Last first, so that a chain of forwarders is passed in one step.
-  for (auto block = graph.blocks.rbegin(); block != graph.blocks.rend(); ++block) {
-    for (Edge& edge : (*block)->edges) {
+  for (Block* block : std::views::reverse(graph.blocks)) {
+    for (Edge& edge : block->edges) {
       if (is_forwarder(*edge.target)) edge.target = edge.target->edges[0].target;
     }
   }
@@ -120,7 +121,8 @@ void remove_dead_code(Graph& graph) {
   };
 
   for (const Block* block : graph.blocks) {
-    for (std::size_t i = 0; i < block->parameters.size(); ++i) parameters[block->parameters[i]->id] = {block, i};
+    for (std::size_t i = 0; i < block->parameters.size(); ++i)
+      parameters[block->parameters[i]->id] = {block, i};
     for (const Instr* instr : block->body) {
       if (!instr->is_removable()) need(instr);
     }
@@ -138,7 +140,8 @@ void remove_dead_code(Graph& graph) {
   for (Block* block : graph.blocks) {
     std::erase_if(block->body, [&](const Instr* instr) { return !is_needed[instr->id]; });
     if (block == graph.entry()) continue;
-    drop_parameters(*block, incoming, [&](std::size_t index) { return !is_needed[block->parameters[index]->id]; });
+    drop_parameters(*block, incoming,
+                    [&](std::size_t index) { return !is_needed[block->parameters[index]->id]; });
   }
 }
 
@@ -162,8 +165,7 @@ std::vector<Block*> find_immediate_dominators(const Graph& graph) {
   for (const Block* block : graph.blocks) {
     Block* common = nullptr;
     // From the last on, each step climbs only a little further up a long chain of tests.
-    for (auto from = predecessors[block->id].rbegin(); from != predecessors[block->id].rend(); ++from) {
-      Block* other = *from;
+    for (Block* other : std::views::reverse(predecessors[block->id])) {
       if (ranks[other->id] == 0) continue;
       if (common == nullptr) common = other;
       while (common != other) {

@@ -4,6 +4,7 @@
 #include "jit/ir/procedure.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "jit/ir/control_flow.h"
 #include "jit/ir/operators.h"
@@ -162,8 +163,8 @@ class BodyMaker {
       for (const Instr* value : live_in_[edge.target->id]) live_.insert(value);
       for (const Instr* argument : edge.arguments) live_.insert(argument);
     }
-    for (auto at = block.body.rbegin(); at != block.body.rend(); ++at) {
-      const Instr& instr = **at;
+    for (const Instr* each : std::views::reverse(block.body)) {
+      const Instr& instr = *each;
       const bool is_used = live_.contains(&instr);
       live_.erase(&instr);
       if (instr.point != nullptr) fill_frame(static_cast<ResumePoint&>(*instr.point), is_used);

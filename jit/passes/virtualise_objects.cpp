@@ -1,5 +1,7 @@
 // Escape analysis. simplify() has already turned reads of a new object into its fields, so an object
 // that is not passed, returned or stored is needed only if a frame that holds it is saved.
+#include <ranges>
+
 #include "jit/passes/passes.h"
 
 namespace clause::passes {
@@ -16,10 +18,10 @@ void virtualise_objects(Graph& graph) {
       for (Instr* argument : edge.arguments) argument->is_virtual = false;
     }
   }
-  for (auto block = graph.blocks.rbegin(); block != graph.blocks.rend(); ++block) {
-    for (auto instr = (*block)->body.rbegin(); instr != (*block)->body.rend(); ++instr) {
-      if ((*instr)->is_virtual || !(*instr)->needs_real_operands()) continue;
-      for (Instr* operand : (*instr)->operands) operand->is_virtual = false;
+  for (const Block* block : std::views::reverse(graph.blocks)) {
+    for (const Instr* instr : std::views::reverse(block->body)) {
+      if (instr->is_virtual || !instr->needs_real_operands()) continue;
+      for (Instr* operand : instr->operands) operand->is_virtual = false;
     }
   }
 }

@@ -46,7 +46,7 @@ using NameSet = boost::unordered_flat_set<ast::NameArity>;
 
 template <const std::string_view& List>
 bool is_in(ast::NameArity name) {
-  [[clang::no_destroy]] static const NameSet kNames = [] {
+  [[clang::no_destroy]] static const NameSet instance = [] {
     NameSet names;
     for (std::string_view rest = List; !rest.empty(); rest.remove_prefix(rest.find(' ') + 1)) {
       const std::string_view entry = rest.substr(0, rest.find(' '));
@@ -57,7 +57,7 @@ bool is_in(ast::NameArity name) {
     }
     return names;
   }();
-  return kNames.contains(name);
+  return instance.contains(name);
 }
 
 }  // namespace

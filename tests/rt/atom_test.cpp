@@ -69,6 +69,7 @@ TEST(Atoms, ThreadsAgreeWhileTheTableGrows) {
   std::array<std::vector<Term>, 4> results;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(results.size());
     for (std::vector<Term>& atoms : results) {
       threads.emplace_back([&] {
         for (std::size_t i = 0; i < kNames; ++i) {

@@ -83,7 +83,7 @@ TEST_F(BitSyntax, RepeatedAppendingSeldomCopies) {
     bits = longer;
   }
   EXPECT_LT(copies, 16);
-  for (int i = 0; i < 100'000; ++i) ASSERT_EQ(load_bits(bit_address(bits) + 800 + 13 * i, 13), i % 8192);
+  for (Word i = 0; i < 100'000; ++i) ASSERT_EQ(load_bits(bit_address(bits) + 800 + 13 * i, 13), i % 8192);
 }
 
 TEST_F(BitSyntax, AppendingTwiceToOneBitstringKeepsAllThree) {

@@ -15,6 +15,8 @@ constexpr std::string_view kUsage = R"(Usage:
   clause-jit check [OPTIONS] PATH...      report errors and warnings; run nothing
 )";
 
+constexpr std::array<std::string_view, 4> kReservedCommands = {"warm", "cache", "profile", "test"};
+
 class Help : public CLI::Formatter {
  public:
   std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
@@ -63,7 +65,7 @@ void add_compiler_options(CLI::App& app, Command& command) {
   for (CLI::Option* option : {
            app.add_option_function<std::string>("--tier", choose_tier, "Use only that tier")
                ->check(CLI::IsMember({"baseline", "optimised"}))
-               ->type_name(""),
+               ->type_name("TIER"),
            add_repeated(app, "--dump", "STAGE", engine.dumped_stages,
                         "Write each function after that stage; may repeat")
                ->check(CLI::IsMember(engine::stage_names())),
@@ -96,6 +98,10 @@ void take_program(std::vector<std::string> rest, bool has_expressions, Command& 
     return;
   }
   if (rest.empty()) throw CLI::ParseError("no FILE to run", kUsageStatus);
+  if (std::error_code error; std::ranges::find(kReservedCommands, rest[0]) != kReservedCommands.end() &&
+                             !std::filesystem::is_regular_file(rest[0], error)) {
+    throw CLI::ParseError("the command " + rest[0] + " is not supported yet", kUsageStatus);
+  }
   command.runtime.program_file = rest[0];
   command.runtime.program_arguments.assign(rest.begin() + 1, rest.end());
   const std::filesystem::path folder = std::filesystem::path(rest[0]).parent_path();

@@ -5,8 +5,6 @@
 -export([init/1, handle_call/3, handle_cast/2, terminate/2]).
 
 main(_) ->
-    %% Sets logger's level to `none` without its server: OTP's reports would go to standard output.
-    persistent_term:put({logger_config, '$primary_config$'}, -1),
     process_flag(trap_exit, true),
     {ok, Server} = gen_server:start_link(?MODULE, self(), []),
     Ref = monitor(process, Server),
