@@ -1,7 +1,10 @@
 // CRC-32, Adler-32 and MD5 of I/O data.
 #include <zlib.h>
 
+// On x86, Boost reads whole words from any address on purpose.
+#pragma clang attribute push(__attribute__((no_sanitize("alignment"))), apply_to = function)
 #include <boost/uuid/detail/md5.hpp>
+#pragma clang attribute pop
 
 #include "rt/builtins/deep_portions.h"
 #include "rt/term/bit_writer.h"
