@@ -4,6 +4,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -29,6 +30,8 @@ std::unique_ptr<llvm::TargetMachine> make_target(bool optimises) {
   std::call_once(once, [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
+    // All exits end alike, and comparing each with each takes time in the square of their number.
+    llvm::cl::getRegisteredOptions().lookup("enable-tail-merge")->addOccurrence(0, "", "false");
   });
   llvm::orc::JITTargetMachineBuilder builder =
       llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());

@@ -44,6 +44,22 @@ Speculation speculation_after(std::uint32_t compilations) {
   return compilations < kCompilationsWithGuards ? Speculation::kTypes : Speculation::kNone;
 }
 
+// The baseline work that an entrance has caused, for each instruction that optimising it would take.
+// A function stops being used once its callers have inlined it.
+double urgency(const ir::Entrance* entrance) {
+  constexpr double kFixedCost = 100;  // of any compilation, in instructions
+  const ir::Body& body = *entrance->procedure->body;
+  double work = 0;
+  double cost = kFixedCost;
+  for (const ir::Block* block : body.graph->blocks) {
+    const std::uint32_t count = body.block_counts[block->id].get();
+    work += count * static_cast<double>(block->body.size());
+    if (count != 0) cost += static_cast<double>(block->body.size());
+  }
+  const double work_per_use = work / (1.0 + body.block_counts[body.graph->entry()->id].get());
+  return entrance->uses.get() * work_per_use / cost;
+}
+
 std::uint32_t uses_to_be_hot(const Options& options) {
   if (options.tiers == Tiers::kOptimised) return 0;
   return options.tiers == Tiers::kBaseline ? ~std::uint32_t{0} : options.hot_after;
@@ -125,9 +141,7 @@ void Compiler::optimise_queued() {
   while (true) {
     has_work_.wait(lock, [this] { return is_stopping_ || !queue_.empty(); });
     if (is_stopping_) return;
-    // The busiest goes first. A function stops being used once its callers have inlined it.
-    const auto busiest = std::ranges::max_element(
-        queue_, {}, [](const ir::Entrance* entrance) { return entrance->uses.get(); });
+    const auto busiest = std::ranges::max_element(queue_, {}, urgency);
     ir::Entrance& entrance = **busiest;
     queue_.erase(busiest);
     lock.unlock();

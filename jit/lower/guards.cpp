@@ -109,6 +109,19 @@ Instr* Lowering::type_test(Term name, Operands arguments) {
     arrive(constant(boolean(false)), destination);
     return join(destination);
   }
+  if (name == "is_integer"_atom && arguments.size() == 3 && arguments[1]->constant.is_small() &&
+      arguments[2]->constant.is_small()) {
+    // No bignum lies between two small integers.
+    Destination destination = new_destination();
+    Block* const outside = new_block();
+    builder_.require(builder_.is(Type::kSmall, arguments[0]), outside);
+    builder_.leave_if(builder_.emit(Op::kSmallLess, {arguments[0], arguments[1]}), outside);
+    builder_.leave_if(builder_.emit(Op::kSmallLess, {arguments[2], arguments[0]}), outside);
+    arrive(constant(boolean(true)), destination);
+    builder_.switch_to(outside);
+    arrive(constant(boolean(false)), destination);
+    return join(destination);
+  }
   if (arguments.size() != 2) return nullptr;
 
   const Term second = arguments[1]->constant;
