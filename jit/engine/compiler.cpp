@@ -141,7 +141,10 @@ void Compiler::optimise_queued() {
   while (true) {
     has_work_.wait(lock, [this] { return is_stopping_ || !queue_.empty(); });
     if (is_stopping_) return;
-    const auto busiest = std::ranges::max_element(queue_, {}, urgency);
+    // Each walks a function's blocks, and max_element would ask again for every comparison.
+    std::vector<double> urgencies(queue_.size());
+    std::ranges::transform(queue_, urgencies.begin(), urgency);
+    const auto busiest = queue_.begin() + (std::ranges::max_element(urgencies) - urgencies.begin());
     ir::Entrance& entrance = **busiest;
     queue_.erase(busiest);
     lock.unlock();

@@ -24,8 +24,7 @@ Term run_baseline(Process& process, const ir::Procedure& procedure, std::int64_t
   const std::size_t slot_count = procedure.body.load(std::memory_order_acquire)->slot_count;
   Term* const slots = static_cast<Term*>(alloca((1 + slot_count) * sizeof(Term))) + 1;
   // These frames can be large, so the depth of the C stack is not left to the end of the slice.
-  if (reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < process.native_stack_limit)
-    process.budget.interrupt();
+  if (is_native_stack_deep(process)) process.budget.interrupt();
   slots[-1] = Term::from_pointer(nullptr);
   fill(slots);
 

@@ -176,7 +176,7 @@ const Pattern* PatternMaker::prefix_extent(const ast::Binary& binary, const Patt
 const Pattern* PatternMaker::whole_rest(const Pattern* rest) {
   return add({.shape = Shape::kSegment,
               .parts = {rest, add({.shape = Shape::kBitsEnd})},
-              .segment = {.type = BitSegment::Type::kBits, .has_size = false}});
+              .segment = BitSegment::whole()});
 }
 
 const Pattern* PatternMaker::bits(const ast::Binary& binary, const Pattern* end, Values values) {

@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/sizes.h"
 #include "rt/executor/mail.h"
 #include "rt/process/exception.h"
 #include "rt/runtime.h"
@@ -57,8 +58,6 @@ Term refuse(Caller& caller, Term item, std::string_view missing, Term function, 
                      tuple_of(caller.heap, "erlang"_atom, function, Term::small(arity)));
 }
 
-Term count(std::size_t value) { return Term::small(static_cast<std::int64_t>(value)); }
-
 Term current_function(Heap& heap, Process& subject) {
   const Term trace = current_stack_trace(heap, subject);
   return trace.is_nil() ? "undefined"_atom : tuple_from(heap, trace.head().as_tuple().first(3));
@@ -71,7 +70,7 @@ Term messages(Process& subject) {
 
 Term message_queue_len(Process& subject) {
   admit_all_messages(subject);
-  return count(subject.mailbox.messages().size());
+  return size_term(subject.mailbox.messages().size());
 }
 
 Term registered_name(Process& subject) {
@@ -84,7 +83,7 @@ Term trap_exit(Process& subject) {
   return boolean(subject.slot.traps_exits);
 }
 
-Term heap_size(Process& subject) { return count(subject.heap.size_words()); }
+Term heap_size(Process& subject) { return size_term(subject.heap.size_words()); }
 
 struct ProcessItem {
   Term name;
@@ -103,8 +102,8 @@ constexpr ProcessItem kProcessItems[] = {
      }},
     {"memory"_atom,
      [](Process& subject) {
-       return count(sizeof(ProcessSlot) +
-                    (subject.heap.size_words() + subject.stack.size_words()) * sizeof(Word));
+       return size_term(sizeof(ProcessSlot) +
+                        (subject.heap.size_words() + subject.stack.size_words()) * sizeof(Word));
      }},
     {"message_queue_len"_atom, message_queue_len},
     {"messages"_atom, messages},
@@ -113,7 +112,7 @@ constexpr ProcessItem kProcessItems[] = {
        return Term::small(subject.granted_reductions - subject.budget.left - subject.budget.withheld);
      }},
     {"registered_name"_atom, registered_name},
-    {"stack_size"_atom, [](Process& subject) { return count(subject.stack.size_words()); }},
+    {"stack_size"_atom, [](Process& subject) { return size_term(subject.stack.size_words()); }},
     {"total_heap_size"_atom, heap_size},
     {"trap_exit"_atom, trap_exit},
 };
@@ -154,14 +153,14 @@ Term system_info(Process& process, Term item) {
   }
   if (item == "endian"_atom) return std::endian::native == std::endian::little ? "little"_atom : "big"_atom;
   if (item == "os_type"_atom) return tuple_of(heap, "unix"_atom, "linux"_atom);
-  if (item == "atom_count"_atom) return count(atom_count());
+  if (item == "atom_count"_atom) return size_term(atom_count());
   if (item == "atom_limit"_atom) return Term::small(kMaxAtoms);
-  if (item == "backtrace_depth"_atom) return count(process.runtime.builtin_state().stack_trace_depth);
+  if (item == "backtrace_depth"_atom) return size_term(process.runtime.builtin_state().stack_trace_depth);
   if (item == "schedulers"_atom || item == "schedulers_online"_atom)
-    return count(process.runtime.executor().worker_count());
-  if (item == "scheduler_id"_atom) return count(1 + process.worker->index);
-  if (item == "process_count"_atom) return count(process.runtime.processes().count());
-  if (item == "process_limit"_atom) return count(process.runtime.processes().limit());
+    return size_term(process.runtime.executor().worker_count());
+  if (item == "scheduler_id"_atom) return size_term(1 + process.worker->index);
+  if (item == "process_count"_atom) return size_term(process.runtime.processes().count());
+  if (item == "process_limit"_atom) return size_term(process.runtime.processes().limit());
   return refuse(process, item, kMissingSystemItems, "system_info"_atom, 1);
 }
 
@@ -177,7 +176,7 @@ Term system_flag(Process& process, Term flag, Term value) {
     return refuse(process, flag, kMissingSystemFlags, "system_flag"_atom, 2);
   if (!value.is_small() || value.as_small() < 0) return process.badarg();
   const std::size_t depth = std::min(static_cast<std::size_t>(value.as_small()), kMaxStackTraceDepth);
-  return count(process.runtime.builtin_state().stack_trace_depth.exchange(depth));
+  return size_term(process.runtime.builtin_state().stack_trace_depth.exchange(depth));
 }
 
 // {Total, SinceLastCall}

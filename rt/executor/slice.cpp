@@ -10,8 +10,6 @@ namespace {
 // Deeper recursion is unwound to the saved stack, whose frames are smaller.
 constexpr std::uintptr_t kNativeStackBytes = 1 << 20;
 
-std::uintptr_t stack_pointer() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
-
 void grant(Process& process, std::int64_t reductions) {
   process.budget.restore();
   process.granted_reductions += reductions - std::exchange(process.budget.left, reductions);
@@ -48,7 +46,7 @@ std::optional<Term> run_handler(Process& process, Term caught) {
 }  // namespace
 
 bool must_suspend(Process& process, Term value) {
-  if (process.heap.wants_collection() || stack_pointer() < process.native_stack_limit) {
+  if (process.heap.wants_collection() || is_native_stack_deep(process)) {
     process.suspend(Unwinding::kPausing, value);
   } else if (!may_continue(process)) {
     process.suspend(Unwinding::kYielding, value);

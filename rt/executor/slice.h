@@ -24,6 +24,13 @@ struct SliceEnd {
 // Afterwards the process has no frame on the C stack, and budget.left is what it did not spend.
 SliceEnd run_slice(Process& process, Worker& worker, std::int64_t reductions);
 
+inline std::uintptr_t stack_pointer() { return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)); }
+
+// Whether the running process should move its frames to the saved stack.
+inline bool is_native_stack_deep(const Process& process) {
+  return stack_pointer() < process.native_stack_limit;
+}
+
 // Makes the tail calls that a plain entry asked for, until there is a value or none.
 inline Term follow_tail_calls(Process& process, Term result) {
   while (result == Term::tail_call()) {
