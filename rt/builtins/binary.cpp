@@ -103,7 +103,7 @@ Term referenced_byte_size(Caller& caller, Term bits) {
   if (!bits.is_bits()) return caller.badarg();
   const Term owner = bits_object(bits).owner;
   if (owner.is_nil() || bit_size(bits) <= kMaxInlineBits) return size_term(byte_size(bits));
-  return size_term(reinterpret_cast<const BufferHandle*>(owner.object())->buffer->capacity_bytes());
+  return size_term(owned_buffer(owner)->capacity_bytes());
 }
 
 constexpr Builtin kRows[] = {

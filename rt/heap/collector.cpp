@@ -118,6 +118,8 @@ void Collector::scan() {
         if (header.kind() == Kind::kBits) {
           Term& owner = reinterpret_cast<BitsObject*>(at)->owner;
           if (owner.is_pointer()) visit(owner);
+        } else if (header.word() == kResourceHeader.word()) [[unlikely]] {
+          visit(reinterpret_cast<ResourceObject*>(at)->owner);
         }
         at += header.size_words();
       }

@@ -38,6 +38,12 @@ struct LiteralArea {
                            BitsObject{Header(Kind::kBits, kBitsWords - 1), bits.size,
                                       Term::small(static_cast<std::int64_t>(address)), Term::nil()});
   }
+
+  static Term share_buffer(Term owner) {
+    Buffer* const buffer = owned_buffer(owner);
+    buffer->retain();
+    return Term::boxed(new (allocate(kBufferHandleWords)) BufferHandle{owner.header(), buffer, 0});
+  }
 };
 
 }  // namespace

@@ -15,14 +15,16 @@ class Message::Destination {
 
   Term copy_long_bits(const BitsObject& bits) {
     auto* const copy = new (allocate(kBitsWords)) BitsObject(bits);
-    if (bits.owner.is_pointer()) {
-      auto* const handle = new (allocate(kBufferHandleWords))
-          BufferHandle(*reinterpret_cast<const BufferHandle*>(bits.owner.object()));
-      handle->buffer->retain();
-      handle->append_address = reinterpret_cast<Word>(std::exchange(message_.handles_, handle));
-      copy->owner = Term::boxed(handle);
-    }
+    if (bits.owner.is_pointer()) copy->owner = share_buffer(bits.owner);
     return Term::boxed(copy);
+  }
+
+  Term share_buffer(Term owner) {
+    auto* const handle = new (allocate(kBufferHandleWords))
+        BufferHandle{owner.header(), owned_buffer(owner), reinterpret_cast<Word>(message_.handles_)};
+    handle->buffer->retain();
+    message_.handles_ = handle;
+    return Term::boxed(handle);
   }
 
  private:

@@ -14,8 +14,17 @@ Buffer* Buffer::create(std::size_t capacity_bytes) {
   return new (memory) Buffer(capacity_bytes);
 }
 
+Buffer* Buffer::create_for_resource(std::size_t size_bytes, std::size_t weight_bytes) {
+  Buffer* const buffer = create(size_bytes);
+  buffer->capacity_bytes_ = size_bytes + weight_bytes;
+  buffer->holds_resource_ = true;
+  return buffer;
+}
+
 void Buffer::release() {
-  if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) std::free(this);
+  if (references_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (holds_resource_) resource()->~Resource();
+  std::free(this);
 }
 
 Term copy_inline_bits(const BitsObject& from, Word* to) {

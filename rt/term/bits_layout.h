@@ -17,22 +17,35 @@ namespace clause {
 inline constexpr std::size_t kMaxInlineBits = 512;
 inline constexpr std::size_t kBitsPaddingBytes = 8;
 
+// The base of the objects that a Buffer may hold in place of bytes: see resource.h.
+class Resource {
+ public:
+  Resource() = default;
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+  virtual ~Resource() = default;
+};
+
 // Bytes outside every heap, shared by counting references.
 class alignas(16) Buffer {
  public:
   // The caller holds the one reference.
   static Buffer* create(std::size_t capacity_bytes);
+  // The caller constructs a Resource at data(). `weight_bytes` stands in for the capacity.
+  static Buffer* create_for_resource(std::size_t size_bytes, std::size_t weight_bytes);
   void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
   void release();
 
   std::uint8_t* data() { return reinterpret_cast<std::uint8_t*>(this + 1); }
+  Resource* resource() { return reinterpret_cast<Resource*>(data()); }
   std::size_t capacity_bytes() const { return capacity_bytes_; }
 
  private:
   explicit Buffer(std::size_t capacity_bytes) : capacity_bytes_(capacity_bytes) {}
 
   std::atomic<std::size_t> references_ = 1;
-  std::size_t capacity_bytes_;
+  std::size_t capacity_bytes_ : 63;
+  bool holds_resource_ : 1 = false;
 };
 
 // One heap's reference to a Buffer.
@@ -59,6 +72,23 @@ inline constexpr std::size_t kBufferHandleWords = sizeof(BufferHandle) / sizeof(
 inline const BitsObject& bits_object(Term bits) {
   return *reinterpret_cast<const BitsObject*>(bits.word() - tag::kBoxed);
 }
+
+// A reference that keeps a Buffer alive, as a long bitstring does.
+struct ResourceObject {
+  Header header;
+  Word number;
+  Term owner;  // a boxed BufferHandle
+};
+
+inline constexpr std::size_t kResourceWords = sizeof(ResourceObject) / sizeof(Word);
+inline constexpr Header kResourceHeader(Kind::kReference, kResourceWords - 1);
+
+inline const ResourceObject& resource_object(Term resource) {
+  return *reinterpret_cast<const ResourceObject*>(resource.object());
+}
+
+// Of the `owner` of a bitstring or a resource, unless that is [].
+inline Buffer* owned_buffer(Term owner) { return reinterpret_cast<const BufferHandle*>(owner.object())->buffer; }
 
 inline Word bit_address_of(const void* byte) { return reinterpret_cast<Word>(byte) * 8; }
 

@@ -172,6 +172,9 @@ class Comparison {
 [[gnu::always_inline]] inline bool equal_outsides(Term left, Term right, Rows& parts) {
   const Header header = left.header();
   if (header.kind() == Kind::kBits) return right.header().kind() == Kind::kBits && equal_bits(left, right);
+  // A resource equals the plain reference with its number.
+  if (header.kind() == Kind::kReference)
+    return right.header().kind() == Kind::kReference && left.reference_number() == right.reference_number();
   if (header.word() != right.header().word()) return false;
   if (!header.holds_terms()) return std::ranges::equal(left.fields(), right.fields());
   if (header.kind() == Kind::kFun) {

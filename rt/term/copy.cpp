@@ -17,10 +17,9 @@ class HeapDestination {
                         bits.owner.is_nil() ? Term::nil() : share_buffer(bits.owner));
   }
 
- private:
   // Slices of one buffer tend to come together, and then share a handle.
   Term share_buffer(Term owner) {
-    Buffer* const buffer = reinterpret_cast<const BufferHandle*>(owner.object())->buffer;
+    Buffer* const buffer = owned_buffer(owner);
     if (last_handle_ == nullptr || last_handle_->buffer != buffer) {
       buffer->retain();
       last_handle_ = heap_.adopt(buffer);
@@ -28,6 +27,7 @@ class HeapDestination {
     return Term::boxed(last_handle_);
   }
 
+ private:
   Heap& heap_;
   const BufferHandle* last_handle_ = nullptr;
 };
@@ -56,7 +56,9 @@ std::size_t size_words(Term term) {
       return {};
     }
     words += 1 + part.header().size_words();
-    return part.header().holds_terms() ? part.fields() : std::span<const Term>();
+    if (part.header().holds_terms()) return part.fields();
+    if (part.header().word() == kResourceHeader.word()) words += kBufferHandleWords;
+    return {};
   });
   return words;
 }

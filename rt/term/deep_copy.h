@@ -2,7 +2,10 @@
 //
 //   Word* allocate(std::size_t words);
 //   Term copy_long_bits(const BitsObject& bits);   for more than kMaxInlineBits
+//   Term share_buffer(Term owner);                 a handle of its own to the same Buffer
 #pragma once
+
+#include <new>
 
 #include "rt/heap/literals.h"
 #include "rt/term/bits_layout.h"
@@ -11,6 +14,12 @@
 namespace clause {
 
 inline bool needs_copy(Term term) { return term.is_pointer() && !is_literal(term); }
+
+template <typename Destination>
+[[gnu::always_inline]] inline Term copy_resource(const ResourceObject& resource, Destination& to) {
+  const Term owner = to.share_buffer(resource.owner);
+  return Term::boxed(new (to.allocate(kResourceWords)) ResourceObject{resource.header, resource.number, owner});
+}
 
 // Points `slot` at a copy of its object, and gives the slots in the copy that may point to the source.
 template <typename Destination>
@@ -25,12 +34,18 @@ template <typename Destination>
     return head.is_pointer() ? std::span(cell, 2) : std::span(cell + 1, 1);
   }
   const Header header = source.header();
-  if (header.kind() == Kind::kBits) {
-    const BitsObject& bits = bits_object(source);
-    slot = bits.size_bits() > kMaxInlineBits
-               ? to.copy_long_bits(bits)
-               : copy_inline_bits(bits, to.allocate(inline_bits_words(bits.size_bits())));
-    return {};
+  if (!header.holds_terms()) {
+    if (header.kind() == Kind::kBits) {
+      const BitsObject& bits = bits_object(source);
+      slot = bits.size_bits() > kMaxInlineBits
+                 ? to.copy_long_bits(bits)
+                 : copy_inline_bits(bits, to.allocate(inline_bits_words(bits.size_bits())));
+      return {};
+    }
+    if (header.word() == kResourceHeader.word()) [[unlikely]] {
+      slot = copy_resource(resource_object(source), to);
+      return {};
+    }
   }
   Word* const object = to.allocate(1 + header.size_words());
   *object = header.word();

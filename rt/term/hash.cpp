@@ -47,6 +47,11 @@ Word mix(Word state, Word word) {
     state = mix_bits(state, term);
     return {};
   }
+  // A resource equals the plain reference with its number.
+  if (header.kind() == Kind::kReference) {
+    state = mix(mix(state, Header(Kind::kReference, 1).word()), term.reference_number());
+    return {};
+  }
   state = mix(state, header.word());
   if (header.kind() == Kind::kFun) {
     const Function& function = fun_function(term);

@@ -56,7 +56,7 @@ enum class Kind : std::uint8_t {
   // The words are raw.
   kFloat,      // the double
   kBignum,     // the limbs, least significant first; `aux` is 1 if negative
-  kReference,  // the number
+  kReference,  // the number, or a ResourceObject: see resource.h
   kBuffer,     // a BufferHandle, never a term by itself: see bits_layout.h
   kBits,       // a BitsObject: see bits_layout.h
 };
