@@ -18,7 +18,16 @@ constexpr std::array kKnownNames{KnownName{Names.view(), operator""_atom < Names
 constexpr auto kMethods = kKnownNames<"GET", "POST", "PUT", "HEAD", "DELETE", "OPTIONS", "TRACE">;
 
 // A header's term shows its position here, counted from 1.
-constexpr auto kFields = kKnownNames<"Cache-Control", "Connection", "Date", "Pragma", "Transfer-Encoding", "Upgrade", "Via", "Accept", "Accept-Charset", "Accept-Encoding", "Accept-Language", "Authorization", "From", "Host", "If-Modified-Since", "If-Match", "If-None-Match", "If-Range", "If-Unmodified-Since", "Max-Forwards", "Proxy-Authorization", "Range", "Referer", "User-Agent", "Age", "Location", "Proxy-Authenticate", "Public", "Retry-After", "Server", "Vary", "Warning", "Www-Authenticate", "Allow", "Content-Base", "Content-Encoding", "Content-Language", "Content-Length", "Content-Location", "Content-Md5", "Content-Range", "Content-Type", "Etag", "Expires", "Last-Modified", "Accept-Ranges", "Set-Cookie", "Set-Cookie2", "X-Forwarded-For", "Cookie", "Keep-Alive", "Proxy-Connection">;
+constexpr auto kFields =
+    kKnownNames<"Cache-Control", "Connection", "Date", "Pragma", "Transfer-Encoding", "Upgrade", "Via",
+                "Accept", "Accept-Charset", "Accept-Encoding", "Accept-Language", "Authorization", "From",
+                "Host", "If-Modified-Since", "If-Match", "If-None-Match", "If-Range", "If-Unmodified-Since",
+                "Max-Forwards", "Proxy-Authorization", "Range", "Referer", "User-Agent", "Age", "Location",
+                "Proxy-Authenticate", "Public", "Retry-After", "Server", "Vary", "Warning",
+                "Www-Authenticate", "Allow", "Content-Base", "Content-Encoding", "Content-Language",
+                "Content-Length", "Content-Location", "Content-Md5", "Content-Range", "Content-Type", "Etag",
+                "Expires", "Last-Modified", "Accept-Ranges", "Set-Cookie", "Set-Cookie2", "X-Forwarded-For",
+                "Cookie", "Keep-Alive", "Proxy-Connection">;
 
 // A longer name of a field keeps its case.
 constexpr std::size_t kMaxCapitalisedBytes = 50;
@@ -45,7 +54,8 @@ constexpr auto kFieldTable = [] {
 std::uint8_t field_position(std::string_view name) {
   if (name.empty()) return 0;
   std::size_t slot = first_field_slot(name);
-  while (kFieldTable[slot] != 0 && kFields[kFieldTable[slot] - 1].text != name) slot = (slot + 1) % kFieldSlots;
+  while (kFieldTable[slot] != 0 && kFields[kFieldTable[slot] - 1].text != name)
+    slot = (slot + 1) % kFieldSlots;
   return kFieldTable[slot];
 }
 
@@ -59,8 +69,12 @@ constexpr auto kTokenBytes = [] {
 
 constexpr bool is_token_byte(char byte) { return kTokenBytes[static_cast<std::uint8_t>(byte)]; }
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-constexpr char to_lower(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + 32) : byte; }
-constexpr char to_upper(char byte) { return byte >= 'a' && byte <= 'z' ? static_cast<char>(byte - 32) : byte; }
+constexpr char to_lower(char byte) {
+  return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + 32) : byte;
+}
+constexpr char to_upper(char byte) {
+  return byte >= 'a' && byte <= 'z' ? static_cast<char>(byte - 32) : byte;
+}
 
 // Writes `name` with capitals only at its start and after hyphens. A hyphen in such a place starts no word.
 std::string_view capitalise(std::string_view name, char* to) {
@@ -111,7 +125,9 @@ class LineParser {
   LineParser(Heap& heap, bool makes_binaries, Term source)
       : heap_(heap), makes_binaries_(makes_binaries), source_(source) {}
 
-  Term start_line(std::string_view text) { return text.starts_with("HTTP/") ? response(text) : request(text); }
+  Term start_line(std::string_view text) {
+    return text.starts_with("HTTP/") ? response(text) : request(text);
+  }
 
   Term header(std::string_view text) {
     if (text.empty()) return "http_eoh"_atom;
@@ -187,10 +203,11 @@ class LineParser {
   Term absolute_uri(Term scheme, std::string_view text) {
     const std::string_view authority = take_while(text, [](char byte) { return byte != '/'; });
     const Term path = text.empty() ? copied_string("/") : string(text);
+    std::size_t host_end = authority.find(':');
     // The colons of an IPv6 address are within brackets.
-    const std::size_t bracket = authority.starts_with('[') ? authority.find(']') : std::string_view::npos;
-    const std::string_view host =
-        authority.substr(0, bracket == std::string_view::npos ? authority.find(':') : bracket + 1);
+    if (host_end != std::string_view::npos && authority.starts_with('[') && authority.contains(']'))
+      host_end = authority.find(']') + 1;
+    const std::string_view host = authority.substr(0, host_end);
     std::string_view rest = authority.substr(host.size());
     const std::int32_t port = take(rest, ":") ? take_number(rest).value_or(0) : 0;
     return tuple_of(heap_, "absoluteURI"_atom, scheme, string(host),
