@@ -11,9 +11,9 @@ using enum PacketType;
 using enum PacketExtent::Status;
 
 // In the order of PacketType.
-constexpr std::array kTypeTerms{Term::small(0), Term::small(1),  Term::small(2), Term::small(4),
-                                "asn1"_atom,    "cdr"_atom,      "sunrm"_atom,   "fcgi"_atom,
-                                "tpkt"_atom,    "line"_atom,     "ssl_tls"_atom, "http"_atom,
+constexpr std::array kTypeTerms{Term::small(0),  Term::small(1), Term::small(2),  Term::small(4),
+                                "asn1"_atom,     "cdr"_atom,     "sunrm"_atom,    "fcgi"_atom,
+                                "tpkt"_atom,     "line"_atom,    "ssl_tls"_atom,  "http"_atom,
                                 "http_bin"_atom, "httph"_atom,   "httph_bin"_atom};
 static_assert(kTypeTerms.size() == static_cast<std::size_t>(kHttpHeaderBinary) + 1);
 
@@ -36,7 +36,8 @@ std::uint32_t big_endian(std::string_view bytes, std::size_t offset, std::size_t
 
 // The size of the length that the types 1, 2 and 4 put first; 0 for the others.
 constexpr std::size_t length_prefix_bytes(PacketType type) {
-  return type <= kLength4 ? static_cast<std::size_t>(kTypeTerms[static_cast<std::size_t>(type)].as_small()) : 0;
+  return type <= kLength4 ? static_cast<std::size_t>(kTypeTerms[static_cast<std::size_t>(type)].as_small())
+                          : 0;
 }
 
 // The hello of SSL 2 has its own, shorter header.

@@ -88,7 +88,9 @@ inline const ResourceObject& resource_object(Term resource) {
 }
 
 // Of the `owner` of a bitstring or a resource, unless that is [].
-inline Buffer* owned_buffer(Term owner) { return reinterpret_cast<const BufferHandle*>(owner.object())->buffer; }
+inline Buffer* owned_buffer(Term owner) {
+  return reinterpret_cast<const BufferHandle*>(owner.object())->buffer;
+}
 
 inline Word bit_address_of(const void* byte) { return reinterpret_cast<Word>(byte) * 8; }
 

@@ -18,7 +18,8 @@ inline bool needs_copy(Term term) { return term.is_pointer() && !is_literal(term
 template <typename Destination>
 [[gnu::always_inline]] inline Term copy_resource(const ResourceObject& resource, Destination& to) {
   const Term owner = to.share_buffer(resource.owner);
-  return Term::boxed(new (to.allocate(kResourceWords)) ResourceObject{resource.header, resource.number, owner});
+  return Term::boxed(new (to.allocate(kResourceWords))
+                         ResourceObject{resource.header, resource.number, owner});
 }
 
 // Points `slot` at a copy of its object, and gives the slots in the copy that may point to the source.

@@ -46,10 +46,10 @@ TEST(Packet, SplitInputGivesTheSamePackets) {
 }
 
 TEST(Packet, HttpGoesFromStartLineToHeadersAndBack) {
-  expect_in_any_pieces(kHttp, "bad\r\nGET * HTTP/1.1\r\nhost: a\r\n b\r\n\r\nHTTP/1.0 200 OK\r\n",
-                       {R"({http_error,"bad\r\n"})", "{http_request,'GET','*',{1,1}}",
-                        R"({http_header,14,'Host',"host","a\r\n b"})", "http_eoh",
-                        R"({http_response,{1,0},200,"OK"})"});
+  expect_in_any_pieces(
+      kHttp, "bad\r\nGET * HTTP/1.1\r\nhost: a\r\n b\r\n\r\nHTTP/1.0 200 OK\r\n",
+      {R"({http_error,"bad\r\n"})", "{http_request,'GET','*',{1,1}}",
+       R"({http_header,14,'Host',"host","a\r\n b"})", "http_eoh", R"({http_response,{1,0},200,"OK"})"});
 }
 
 TEST(Packet, HugeDeclaredSizeIsReportedOrRefusedFromTheHeaderAlone) {
