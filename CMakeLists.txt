@@ -12,6 +12,7 @@ include(cmake/options.cmake)
 include(cmake/otp.cmake)
 
 add_subdirectory(rt)
+add_subdirectory(drivers)
 add_subdirectory(jit)
 add_subdirectory(host)
 add_subdirectory(tools/clause-jit)

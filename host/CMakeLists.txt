@@ -1,7 +1,7 @@
 # What clause-jit and libclause share.
 add_library(clause_host STATIC instance.cpp)
 clause_make_shareable(clause_host)
-target_link_libraries(clause_host PUBLIC clause_engine)
+target_link_libraries(clause_host PUBLIC clause_engine PRIVATE clause_drivers)
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.cpp)
 add_library(clause SHARED ${sources})

@@ -1,5 +1,6 @@
 #include "host/instance.h"
 
+#include "drivers/drivers.h"
 #include "rt/base/check.h"
 
 namespace clause::host {
@@ -19,6 +20,11 @@ bool is_library(const fs::path& folder) {
 bool exports_main(const Module& module) {
   return std::ranges::find(module.exports, Mfa{module.name, "main"_atom, 1}, &Function::name) !=
          module.exports.end();
+}
+
+Instance::Instance(const RuntimeOptions& runtime_options, const engine::Options& engine_options)
+    : runtime_(runtime_options), engine_(runtime_.code(), engine_options) {
+  drivers::install(runtime_);
 }
 
 const Module* Instance::load(syntax::Result source) {

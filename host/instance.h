@@ -17,8 +17,7 @@ bool exports_main(const Module& module);
 
 class Instance {
  public:
-  Instance(const RuntimeOptions& runtime_options, const engine::Options& engine_options)
-      : runtime_(runtime_options), engine_(runtime_.code(), engine_options) {}
+  Instance(const RuntimeOptions& runtime_options, const engine::Options& engine_options);
   // Processes go before the code that their frames point to.
   ~Instance() { release_processes(); }
 

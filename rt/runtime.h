@@ -6,7 +6,9 @@
 
 #include "rt/code/code_table.h"
 #include "rt/executor/executor.h"
+#include "rt/executor/offload.h"
 #include "rt/executor/signals.h"
+#include "rt/port/port_table.h"
 #include "rt/process/process_table.h"
 
 namespace clause {
@@ -18,6 +20,7 @@ struct RuntimeOptions {
   // One for each processor that the program may use, if 0.
   std::size_t schedulers = 0;
   std::size_t max_processes = std::size_t{1} << 21;
+  std::size_t max_ports = std::size_t{1} << 20;
   // The most live data that one process may hold, and the most unread messages.
   std::size_t max_heap_bytes = kUnlimited;
   // Suspend and collect at every safepoint, and poison what was collected.
@@ -49,6 +52,8 @@ class Runtime {
   ProcessTable& processes() { return processes_; }
   Executor& executor() { return executor_; }
   Signals& signals() { return signals_; }
+  PortTable& ports() { return ports_; }
+  Offloader& offloader() { return offloader_; }
 
   // The first of `count` numbers that nobody else gets. They count from 1.
   Word take_numbers(Word count) { return next_number_.fetch_add(count); }
@@ -76,7 +81,9 @@ class Runtime {
   RuntimeOptions options_;
   CodeTable code_;
   ProcessTable processes_;
+  PortTable ports_{options_.max_ports};
   Executor executor_;
+  Offloader offloader_{*this};
   Signals signals_{*this};
   std::atomic<Word> next_number_ = 1;
   PersistentTerms persistent_terms_;

@@ -1,5 +1,7 @@
 #include <sched.h>
 
+#include <csignal>
+
 #include "rt/base/check.h"
 #include "rt/base/thread.h"
 
@@ -9,6 +11,11 @@ namespace {
 constexpr std::size_t kStackBytes = std::size_t{256} << 20;
 
 void* run(void* body) {
+  // A write to a closed pipe then fails with EPIPE, and the host's own handling of the signal is untouched.
+  sigset_t broken_pipe;
+  sigemptyset(&broken_pipe);
+  sigaddset(&broken_pipe, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
   (*static_cast<std::function<void()>*>(body))();
   return nullptr;
 }

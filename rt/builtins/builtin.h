@@ -117,6 +117,9 @@ constexpr Builtin builtin(Effect effect, Type result = Type::kAny) {
 #include "rt/builtins/topics.def"
 #undef CLAUSE_BUILTIN_TOPIC
 
+// For builtins outside rt/. Before any runtime looks for one.
+void add_builtins(std::span<const Builtin> rows);
+
 // Null if there is none. A variadic builtin is listed with arity 0.
 const Builtin* find_builtin(const Mfa& name);
 

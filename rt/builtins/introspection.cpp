@@ -35,7 +35,7 @@ constexpr std::string_view kMissingSystemItems =
     "logical_processors_online max_heap_size message_queue_data min_bin_vheap_size min_heap_size "
     "modified_timing_level multi_scheduling multi_scheduling_blockers nif_version "
     "normal_multi_scheduling_blockers os_monotonic_time_source os_system_time_source os_version "
-    "outstanding_system_requests_limit port_count port_limit port_parallelism "
+    "outstanding_system_requests_limit port_parallelism "
     "procs scheduler_bind_type scheduler_bindings smp_support start_time system_architecture system_logger "
     "system_version thread_pool_size threads time_correction time_offset time_warp_mode tolerant_timeofday "
     "trace_control_word update_cpu_info version ";
@@ -161,6 +161,8 @@ Term system_info(Process& process, Term item) {
   if (item == "scheduler_id"_atom) return size_term(1 + process.worker->index);
   if (item == "process_count"_atom) return size_term(process.runtime.processes().count());
   if (item == "process_limit"_atom) return size_term(process.runtime.processes().limit());
+  if (item == "port_count"_atom) return size_term(process.runtime.ports().count());
+  if (item == "port_limit"_atom) return size_term(process.runtime.ports().limit());
   return refuse(process, item, kMissingSystemItems, "system_info"_atom, 1);
 }
 

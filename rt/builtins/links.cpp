@@ -9,15 +9,15 @@ namespace clause {
 namespace {
 
 Term link(Process& process, Term other) {
-  if (!other.is_pid()) return process.badarg();
-  if (process.runtime.signals().link(process, other)) return boolean(true);
+  if (!other.is_pid() && !other.is_port()) return process.badarg();
+  if (process.runtime.signals().link(process.pid, other)) return boolean(true);
   if (const Hold hold(process.slot.lock); !process.slot.traps_exits) return process.fail("noproc"_atom);
   send(process, process.pid, tuple_of(process.heap, "EXIT"_atom, other, "noproc"_atom));
   return boolean(true);
 }
 
 Term unlink(Process& process, Term other) {
-  if (!other.is_pid()) return process.badarg();
+  if (!other.is_pid() && !other.is_port()) return process.badarg();
   process.runtime.signals().unlink(process.pid, other);
   return unless_doomed(process, boolean(true));
 }
@@ -46,8 +46,9 @@ Term send_exit_to_alias(Process& process, Word reference, Term reason) {
 template <bool kNormalEndsSelf>
 Term send_exit(Process& process, Term target, Term reason) {
   if (target.is_reference()) return send_exit_to_alias(process, target.reference_number(), reason);
-  return target.is_pid() ? process.runtime.signals().send_exit(process, target, reason, kNormalEndsSelf)
-                         : process.badarg();
+  return target.is_pid() || target.is_port()
+             ? process.runtime.signals().send_exit(process, target, reason, kNormalEndsSelf)
+             : process.badarg();
 }
 
 Term is_process_alive(Process& process, Term pid) {

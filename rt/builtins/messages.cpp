@@ -2,6 +2,7 @@
 #include "rt/builtins/builtin.h"
 #include "rt/builtins/options.h"
 #include "rt/executor/mail.h"
+#include "rt/port/requests.h"
 #include "rt/runtime.h"
 #include "rt/term/identifier.h"
 
@@ -14,12 +15,14 @@ Term find_name(Process& process, Term name) {
   return process.runtime.signals().find_name(*process.worker, name);
 }
 
-Term send_message(Process& sender, Term destination, Term message) {
+// None if it raises or the sender is doomed, and `false` if the destination is a busy port.
+[[gnu::always_inline]] inline Term try_to_send(Process& sender, Term destination, Term message,
+                                               bool may_wait) {
   if (unless_doomed(sender, message).is_none()) return Term::none();
   Term pid = destination;
   if (destination.is_reference()) {
     send_to_alias(sender, destination.reference_number(), message);
-    return message;
+    return boolean(true);
   }
   if (destination.is_atom()) pid = find_name(sender, destination);
   if (is_tuple_of_size(destination, 2)) {
@@ -27,20 +30,32 @@ Term send_message(Process& sender, Term destination, Term message) {
     const std::span<const Term> address = destination.as_tuple();
     if (!address[0].is_atom() || !address[1].is_atom()) return sender.badarg();
     pid = address[1] == kLocalNode ? find_name(sender, address[0]) : Term::none();
-    if (pid.is_none()) return message;
+    if (pid.is_none()) return boolean(true);
   }
-  if (!pid.is_pid()) return sender.badarg();
+  if (!pid.is_pid())
+    return pid.is_port() ? boolean(send_to_port(sender, pid, message, may_wait)) : sender.badarg();
   send(sender, pid, message);
-  return message;
+  return boolean(true);
+}
+
+Term send_message(Process& sender, Term destination, Term message) {
+  const Term is_sent = try_to_send(sender, destination, message, true);
+  if (is_sent == boolean(true)) return message;
+  return is_sent.is_none() ? is_sent : retry_when_unblocked(sender, "send"_atom, {destination, message});
 }
 
 Term send_with_options(Process& sender, Term destination, Term message, Term options) {
-  const bool are_valid = read_options(options, [](Term name, Term value) {
+  bool may_wait = true;
+  const bool are_valid = read_options(options, [&](Term name, Term value) {
+    may_wait = may_wait && name != "nosuspend"_atom;
     return value.is_none() &&
            (name == "nosuspend"_atom || name == "noconnect"_atom || name == "priority"_atom);
   });
   if (!are_valid) return sender.badarg();
-  return send_message(sender, destination, message).is_none() ? Term::none() : "ok"_atom;
+  const Term is_sent = try_to_send(sender, destination, message, may_wait);
+  if (is_sent != boolean(false)) return is_sent.is_none() ? is_sent : "ok"_atom;
+  return may_wait ? retry_when_unblocked(sender, "send"_atom, {destination, message, options})
+                  : "nosuspend"_atom;
 }
 
 Term whereis(Process& process, Term name) {
@@ -50,7 +65,7 @@ Term whereis(Process& process, Term name) {
 }
 
 Term register_name(Process& process, Term name, Term pid) {
-  const bool is_done = name.is_atom() && name != "undefined"_atom && pid.is_pid() &&
+  const bool is_done = name.is_atom() && name != "undefined"_atom && (pid.is_pid() || pid.is_port()) &&
                        process.runtime.signals().register_name(name, pid);
   return is_done ? boolean(true) : process.badarg();
 }

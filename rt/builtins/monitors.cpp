@@ -22,6 +22,7 @@ std::optional<MonitorOptions> read_monitor_options(Term list) {
 
 Term monitor_process(Process& watcher, Term item, const MonitorOptions& options) {
   Watch& watch = add_watch(watcher, options.alias);
+  watch.is_for_port = options.is_for_port;
   if (!options.tag.is_none()) watch.tag = Message::copy_of({options.tag});
   const Term reference = make_reference(watcher.heap, watch.reference);
   start_monitor(watcher, watch, item);
@@ -33,8 +34,11 @@ namespace {
 Term monitor_with(Process& process, Term type, Term item, Term option_list) {
   if (is_tuple_of_size(item, 2) && item.as_tuple()[0].is_atom() && item.as_tuple()[1] == kLocalNode)
     item = item.as_tuple()[0];
-  const std::optional<MonitorOptions> options = read_monitor_options(option_list);
-  if (type != "process"_atom || (!item.is_pid() && !item.is_atom()) || !options) return process.badarg();
+  std::optional<MonitorOptions> options = read_monitor_options(option_list);
+  const bool is_valid = type == "port"_atom ? item.is_port() || item.is_atom()
+                                            : type == "process"_atom && (item.is_pid() || item.is_atom());
+  if (!is_valid || !options) return process.badarg();
+  options->is_for_port = type == "port"_atom;
   return monitor_process(process, item, *options);
 }
 

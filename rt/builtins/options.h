@@ -22,11 +22,12 @@ bool read_options(Term list, Accept accept) {
 struct MonitorOptions {
   Watch::Alias alias = Watch::Alias::kNo;
   Term tag = Term::none();
+  bool is_for_port = false;
 };
 
 // monitors.cpp
 std::optional<MonitorOptions> read_monitor_options(Term list);
-// Gives the reference. `item` is a pid or a name.
+// Gives the reference. `item` is a pid, a port or a name.
 Term monitor_process(Process& watcher, Term item, const MonitorOptions& options);
 
 }  // namespace clause

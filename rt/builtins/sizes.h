@@ -15,6 +15,12 @@ inline void charge_elements(Caller& caller, std::size_t count) {
 }
 inline void charge_bytes(Caller& caller, std::size_t count) { caller.charge(count / kBytesPerReduction); }
 
+// So that a loop of reads or writes gives way about as often as any other.
+inline void charge_system_call(Caller& caller, std::size_t bytes = 0) {
+  constexpr std::size_t kReductionsPerSystemCall = 50;
+  caller.charge(kReductionsPerSystemCall + bytes / kBytesPerReduction);
+}
+
 constexpr Term size_term(std::size_t size) { return Term::small(static_cast<std::int64_t>(size)); }
 
 // Nothing, unless `term` is an integer from 0 to `max`.

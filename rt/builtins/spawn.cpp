@@ -54,7 +54,7 @@ Child create_child(Process& parent, Function& function, std::span<const Term> ar
   parent.charge_for_copy(child->heap.size_words());
   child->slot.group_leader.store(parent.slot.group_leader.load(std::memory_order_relaxed),
                                  std::memory_order_relaxed);
-  if (options.links) parent.runtime.signals().link(parent, child->pid);
+  if (options.links) parent.runtime.signals().link(parent.pid, child->pid);
   return {child, options.monitor ? monitor_process(parent, child->pid, *options.monitor) : Term::none()};
 }
 

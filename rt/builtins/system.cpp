@@ -1,5 +1,4 @@
-// The node and its surroundings: references, the environment, standard output, halting.
-#include <unistd.h>
+// The node and its surroundings: references, standard output, halting.
 
 #include <cstdio>
 #include <cstdlib>
@@ -55,15 +54,6 @@ Term halt_with_options(Process& process, Term status, Term options) {
 Term halt(Process& process, Term status) { return halt_with_options(process, status, Term::nil()); }
 Term halt_zero(Process& process) { return halt(process, Term::small(0)); }
 
-Term getenv(Caller& caller, Term name) {
-  const std::optional<std::string> text = string_to_utf8(name);
-  if (!text || text->contains('\0') || text->contains('=')) return caller.badarg();
-  const char* const value = std::getenv(text->c_str());  // NOLINT(concurrency-mt-unsafe): nothing sets any
-  return value == nullptr ? boolean(false) : make_string(caller.heap, value);
-}
-
-Term process_id(Caller& caller) { return make_string(caller.heap, std::to_string(getpid())); }
-
 Term write_output(std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() ? "ok"_atom : "error"_atom;
 }
@@ -106,8 +96,7 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "halt", halt>(kImpure),
     builtin<"erlang", "halt", halt_with_options>(kImpure),
     builtin<"erlang", "display", display>(kImpure, Type::kBoolean),
-    builtin<"os", "getenv", getenv>(kReads),
-    builtin<"os", "getpid", process_id>(kReads, Type::kCons),
+
     builtin<"io", "printable_range", printable_range>(kPure, Type::kOtherAtom),
     builtin<"file", "native_name_encoding", native_name_encoding>(kPure, Type::kOtherAtom),
     builtin<"net_kernel", "dflag_unicode_io", supports_unicode_io>(kPure, Type::kBoolean),

@@ -89,6 +89,8 @@ int Executor::run(Process& main) {
   pool_.open();
   work(first_worker(), false);
   pool_.close();
+  runtime_.ports().shut_all();
+  pool_.await_last_output();
   return *take_exit_status();
 }
 
@@ -97,6 +99,10 @@ void Executor::release_processes() {
   timers_.clear();
   runtime_.signals().clear();
   runtime_.processes().clear();
+  // These may hold blockers, which now find no process to wake.
+  runtime_.ports().shut_all();
+  runtime_.offloader().abandon();
+  pool_.drop_tasks();
 }
 
 void Executor::stop(int status) {
@@ -176,7 +182,7 @@ bool Executor::should_yield(Process& process) {
   publish_next(worker);
   fire_timers(worker);
   if (worker.queue.size() == 0) pool_.balance(worker);
-  return worker.queue.size() != 0 || pool_.is_stopping() ||
+  return has_other_work(worker) || pool_.is_stopping() ||
          process.slot.needs_attention.load(std::memory_order_relaxed);
 }
 
@@ -200,13 +206,24 @@ void Executor::work(Worker& worker, bool is_searching) {
   if (is_searching) pool_.find_work(worker, true);
   while (!pool_.is_stopping()) {
     fire_timers(worker);
+    const bool has_run_task = run_task(worker);
     if (Process* process = take_queued(worker)) {
-      if (worker.queue.size() != 0) pool_.announce_work();
+      if (has_other_work(worker)) pool_.announce_work();
       run_with_successors(worker, *process);
-    } else {
+    } else if (!has_run_task) {
       pool_.find_work(worker, false);
     }
   }
+}
+
+// False if there is none.
+bool Executor::run_task(Worker& worker) {
+  const std::shared_ptr<Task> task = pool_.take_task();
+  if (task == nullptr) return false;
+  if (has_other_work(worker)) pool_.announce_work();
+  task->run(worker);
+  if (worker.next != nullptr) run_with_successors(worker, *std::exchange(worker.next, nullptr));
+  return true;
 }
 
 Process* Executor::take_queued(Worker& worker) {
@@ -223,7 +240,7 @@ Process* Executor::take_queued(Worker& worker) {
 void Executor::run_with_successors(Worker& worker, Process& first) {
   std::int64_t reductions = kSliceReductions;
   for (Process* process = &first; process != nullptr; process = std::exchange(worker.next, nullptr)) {
-    if (reductions <= 0 && (fire_timers(worker), worker.queue.size() == 0)) reductions = kSliceReductions;
+    if (reductions <= 0 && (fire_timers(worker), !has_other_work(worker))) reductions = kSliceReductions;
     if (reductions <= 0 || pool_.is_stopping()) {
       enqueue(worker, *process);
       return;

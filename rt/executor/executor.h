@@ -4,6 +4,8 @@
 // With more, a process woken by a send runs next on the sender's worker, on the rest of its slice, so a
 // call and its reply wake no thread and stay in one cache.
 //
+// Ports' tasks wait in one queue, and a worker takes a task and a process in turn.
+//
 // Threads: a function that takes a Worker is called on that worker's thread.
 #pragma once
 
@@ -64,6 +66,11 @@ class Executor {
   void wake(Worker& worker, Process& process);
   void forget(Process& ended) { timers_.disarm(ended.slot); }
 
+  // From any thread.
+  void post(std::shared_ptr<Task> task) { pool_.post(std::move(task)); }
+  // The poller, which `make` is asked for if there is none yet. Null if that gives null.
+  Poller* poller(const std::function<std::unique_ptr<Poller>()>& make) { return pool_.poller(make); }
+
   // Asked when a running process has spent its slice.
   bool should_yield(Process& process);
   // Lets other workers have what this one was keeping for itself.
@@ -74,6 +81,8 @@ class Executor {
 
  private:
   void work(Worker& worker, bool is_searching);
+  bool run_task(Worker& worker);
+  bool has_other_work(const Worker& worker) const { return worker.queue.size() != 0 || pool_.has_tasks(); }
   Process* take_queued(Worker& worker);
   void run_with_successors(Worker& worker, Process& first);
   void put_down(Worker& worker, Process& process, SliceEnd end);

@@ -123,12 +123,16 @@ ProcessSlot* slot_of_alias(Runtime& runtime, Word reference) {
                                       : runtime.processes().at_index(reference >> kAliasCounterBits);
 }
 
-void fetch_inbox(Process& process) {
+void recount_mail(Process& process) {
   ProcessSlot& slot = process.slot;
-  if (!slot.has_mail.load(std::memory_order_relaxed)) return;
   const Hold hold(slot.lock);
   process.arrived.take_all_from(slot.inbox);
+  slot.fetched_count = process.arrived.size() + process.mailbox.messages().size();
   slot.has_mail.store(false, std::memory_order_relaxed);
+}
+
+void fetch_inbox(Process& process) {
+  if (process.slot.has_mail.load(std::memory_order_relaxed)) recount_mail(process);
 }
 
 bool admit_next_message(Process& process) {

@@ -25,6 +25,8 @@ bool admit_next_message(Process& process);
 void admit_all_messages(Process& process);
 // Leaves the inbox empty, so that only new messages end a wait.
 void fetch_inbox(Process& process);
+// The same, and brings the slot's count of fetched messages up to date even if none is new.
+void recount_mail(Process& process);
 // Removes the message that the receive is looking at.
 void take_message(Process& process);
 

@@ -1,18 +1,24 @@
 // The links and the names of Signals.
 #include <algorithm>
 
+#include "rt/port/port.h"
 #include "rt/runtime.h"
 
 namespace clause {
 
-bool Signals::link(Process& process, Term other) {
-  if (other == process.pid) return true;
-  const auto relate = [](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.is_related = true; };
+// False if the process or port has ended.
+bool Signals::relate(Term party) {
+  if (party.is_port()) return runtime_.ports().find(party) != nullptr;
+  return runtime_.processes().with_slot(
+      party, [](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.is_related = true; });
+}
+
+bool Signals::link(Term pid, Term other) {
+  if (other == pid) return true;
   const Hold hold(mutex_);
-  if (!runtime_.processes().with_slot(other, relate)) return false;
-  runtime_.processes().with_slot(process.pid, relate);
-  links_[process.pid].try_emplace(other, ++link_count_);
-  links_[other].try_emplace(process.pid, link_count_);
+  if (!relate(other) || !relate(pid)) return false;
+  links_[pid].try_emplace(other, ++link_count_);
+  links_[other].try_emplace(pid, link_count_);
   return true;
 }
 
@@ -38,19 +44,30 @@ std::vector<Term> Signals::sorted_links(Term pid) {
 
 std::vector<Term> Signals::links_of(Term pid) {
   const Hold hold(mutex_);
-  return sorted_links(pid);
+  std::vector<Term> links = sorted_links(pid);
+  std::erase_if(links, [&](Term other) {
+    const std::shared_ptr<Port> port = other.is_port() ? runtime_.ports().find(other) : nullptr;
+    return port != nullptr && port->settings.is_hidden;
+  });
+  return links;
+}
+
+// None takes the name away. False if it is given one and has one.
+bool Signals::give_name(Term party, Term name) {
+  const auto assign = [name](Term& own) {
+    if (!name.is_none() && !own.is_none()) return false;
+    own = name;
+    return true;
+  };
+  if (party.is_port()) return assign(port_relations_[party].name);
+  bool is_done = false;
+  runtime_.processes().with_slot(party, [&](ProcessSlot& slot) { is_done = assign(slot.name); });
+  return is_done;
 }
 
 bool Signals::register_name(Term name, Term pid) {
   const Hold hold(mutex_);
-  if (names_.contains(name)) return false;
-  bool is_named = false;
-  runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
-    if (!slot.name.is_none()) return;
-    slot.name = name;
-    slot.is_related = is_named = true;
-  });
-  if (!is_named) return false;
+  if (names_.contains(name) || !relate(pid) || !give_name(pid, name)) return false;
   names_.emplace(name, pid);
   ++names_version_;
   return true;
@@ -60,7 +77,7 @@ bool Signals::unregister_name(Term name) {
   const Hold hold(mutex_);
   const auto found = names_.find(name);
   if (found == names_.end()) return false;
-  runtime_.processes().with_slot(found->second, [](ProcessSlot& slot) { slot.name = Term::none(); });
+  give_name(found->second, Term::none());
   names_.erase(found);
   ++names_version_;
   return true;
@@ -88,6 +105,7 @@ void Signals::clear() {
   const Hold hold(mutex_);
   links_.clear();
   names_.clear();
+  port_relations_.clear();
   ++names_version_;
 }
 

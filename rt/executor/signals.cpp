@@ -4,6 +4,7 @@
 #include "rt/executor/mail.h"
 #include "rt/executor/report.h"
 #include "rt/executor/watches.h"
+#include "rt/port/port.h"
 #include "rt/process/exception.h"
 #include "rt/runtime.h"
 #include "rt/term/construct.h"
@@ -14,12 +15,6 @@ namespace {
 
 using State = ProcessSlot::State;
 using enum SliceEnd::Reason;
-
-void add_errand(ProcessSlot& slot, std::function<void(Process&)> run, std::shared_ptr<Blocker> waiter)
-    CLAUSE_REQUIRES(slot.lock) {
-  slot.errands = std::make_unique<Errand>(std::move(run), std::move(waiter), std::move(slot.errands));
-  slot.needs_attention.store(true, std::memory_order_relaxed);
-}
 
 // Returns as a builtin does: at once if nobody else holds the blocker.
 Term block_on(Process& process, std::shared_ptr<Blocker> blocker, Term result) {
@@ -39,7 +34,7 @@ bool Signals::is_alive(Term pid) const {
 Term Signals::ask_if_alive(Process& caller, Term pid) const {
   std::shared_ptr<Blocker> blocker;
   const auto wait_if_doomed = [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
-    if (slot.doom != nullptr) add_errand(slot, {}, blocker = std::make_shared<Blocker>(caller));
+    if (slot.doom != nullptr) slot.add_errand({}, blocker = std::make_shared<Blocker>(caller));
   };
   if (!runtime_.processes().with_slot(pid, wait_if_doomed)) {
     await_last_signals(pid);
@@ -60,9 +55,13 @@ Term Signals::send_exit(Process& sender, Term target, Term reason, bool normal_e
   const Force force = reason == "kill"_atom                      ? Force::kKill
                       : normal_ends_self && target == sender.pid ? Force::kEvenIfNormal
                                                                  : Force::kOrdinary;
-  signal(cascade, sender.pid, target, force == Force::kKill ? "killed"_atom : reason, force);
+  if (target.is_pid()) {
+    signal(cascade, sender.pid, target, force == Force::kKill ? "killed"_atom : reason, force);
+  } else if (const std::shared_ptr<Port> port = runtime_.ports().find(target)) {
+    close_port(cascade, *port, reason);
+  }
   finish_victims(cascade);
-  await_last_signals(target);
+  if (target.is_pid()) await_last_signals(target);
   sender.charge(cascade.victims.size());
   cascade.waiters.clear();
   // The end of the main process is the end of the program, and so of the sender.
@@ -86,7 +85,7 @@ void Signals::signal(Cascade& cascade, Term from, Term target, Term reason, Forc
       cascade.victims.push_back(&*slot.process);
       return;
     }
-    for (const std::shared_ptr<Blocker>& waiter : cascade.waiters) add_errand(slot, {}, waiter);
+    for (const std::shared_ptr<Blocker>& waiter : cascade.waiters) slot.add_errand({}, waiter);
   });
   if (!is_trapped) return;
   const std::array<Word, 4> message = {Header(Kind::kTuple, 3).word(), "EXIT"_atom.word(), from.word(),
@@ -148,20 +147,37 @@ void Signals::announce_end(Cascade& cascade, Process& process, Term reason) {
   ProcessSlot& slot = process.slot;
   const Hold ending(slot.ending_lock);
   Watchers watchers;
-  if (!mark_ended(cascade, slot, false, watchers)) {
-    // Links are signalled under the mutex, so that none has an effect after unlink/1 has returned.
-    const Hold hold(mutex_);
-    if (names_.erase(slot.name) != 0) ++names_version_;
-    mark_ended(cascade, slot, true, watchers);
-    for (const Term other : sorted_links(process.pid)) {
-      forget_link(other, process.pid);
-      signal(cascade, process.pid, other, reason, Force::kOrdinary);
-    }
-    links_.erase(process.pid);
-  }
+  if (!mark_ended(cascade, slot, false, watchers)) announce_related_end(cascade, process, reason, watchers);
   for (const auto& [watcher, reference] : watchers) {
     deliver(runtime_, cascade.worker, watcher, {reason, Letter::Kind::kDown, reference});
   }
+}
+
+void Signals::announce_related_end(Cascade& cascade, Process& process, Term reason, Watchers& watchers) {
+  // Its ports are shut first, so that whoever hears of its end finds their descriptors closed.
+  boost::unordered_flat_map<Term, std::shared_ptr<Port>> shut_ports;
+  const Hold hold(mutex_);
+  for (auto ports = ports_ending_with(process.pid, reason); !ports.empty();
+       ports = ports_ending_with(process.pid, reason)) {
+    mutex_.unlock();
+    for (const std::shared_ptr<Port>& port : ports) {
+      if (port->shut(&cascade.worker)) shut_ports.emplace(port->id, port);
+    }
+    mutex_.lock();
+  }
+
+  // Links are signalled under the mutex, so that none has an effect after unlink/1 has returned.
+  if (names_.erase(process.slot.name) != 0) ++names_version_;
+  mark_ended(cascade, process.slot, true, watchers);
+  for (const Term other : sorted_links(process.pid)) {
+    forget_link(other, process.pid);
+    if (other.is_pid()) {
+      signal(cascade, process.pid, other, reason, Force::kOrdinary);
+    } else if (const auto shut = shut_ports.find(other); shut != shut_ports.end()) {
+      announce_port_end(cascade, *shut->second, reason);
+    }
+  }
+  links_.erase(process.pid);
 }
 
 // A subject that is waiting is woken for the errand, and then goes back to its wait by itself.
@@ -173,7 +189,7 @@ Term inspect_process(Process& caller, Term pid, const std::function<Term(Process
   Process* woken = nullptr;
   const bool is_alive =
       caller.runtime.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
-        add_errand(slot, run, blocker);
+        slot.add_errand(run, blocker);
         if (slot.state != State::kWaiting) return;
         slot.state = State::kOwned;
         woken = &*slot.process;

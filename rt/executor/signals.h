@@ -9,11 +9,14 @@
 // it stops at its next send, receive or unlink, so it is never seen to outlive the signal.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "rt/executor/executor.h"
 
 namespace clause {
+
+class Port;
 
 class Signals {
  public:
@@ -27,8 +30,8 @@ class Signals {
   // For one who has found a process ended: returns when its 'EXIT' and 'DOWN' messages are all delivered.
   void await_last_signals(Term pid) const;
 
-  // False if `other` has ended.
-  bool link(Process& process, Term other);
+  // `other` may be a port, here and below. False if either has ended.
+  bool link(Term pid, Term other);
   void unlink(Term pid, Term other);
   // In the order made.
   std::vector<Term> links_of(Term pid);
@@ -46,6 +49,18 @@ class Signals {
   // Ends a process that the caller owns, and all that this ends in turn. A doom overrides the reason.
   void finish(Worker& worker, Process& process, SliceEnd end);
 
+  struct PortRelations {
+    Term name = Term::none();
+    std::map<Word, Term> watchers;  // by reference
+  };
+  PortRelations relations_of_port(Term port);
+  // False if the port is closed.
+  bool watch_port(Term port, Term watcher, Word reference);
+  void unwatch_port(Term port, Word reference);
+  // Does nothing to a port that is closed already.
+  void close_port(Worker& worker, Port& port, Term reason);
+  void signal_from_port(Worker& worker, Term port, Term target, Term reason);
+
   // When no process is left.
   void clear();
 
@@ -62,7 +77,13 @@ class Signals {
   void signal(Cascade& cascade, Term from, Term target, Term reason, Force force);
   void finish_one(Cascade& cascade, Process& process, SliceEnd end);
   void announce_end(Cascade& cascade, Process& process, Term reason);
+  void announce_related_end(Cascade& cascade, Process& process, Term reason, Watchers& watchers);
   void finish_victims(Cascade& cascade);
+  void close_port(Cascade& cascade, Port& port, Term reason);
+  void announce_port_end(Cascade& cascade, const Port& port, Term reason) CLAUSE_REQUIRES(mutex_);
+  std::vector<std::shared_ptr<Port>> ports_ending_with(Term pid, Term reason) CLAUSE_REQUIRES(mutex_);
+  bool relate(Term party) CLAUSE_REQUIRES(mutex_);
+  bool give_name(Term party, Term name) CLAUSE_REQUIRES(mutex_);
   bool mark_ended(Cascade& cascade, ProcessSlot& slot, bool holds_mutex, Watchers& watchers);
   std::vector<Term> sorted_links(Term pid) CLAUSE_REQUIRES(mutex_);
   void forget_link(Term pid, Term other) CLAUSE_REQUIRES(mutex_);
@@ -73,6 +94,7 @@ class Signals {
   boost::unordered_flat_map<Term, boost::unordered_flat_map<Term, Word>> links_ CLAUSE_GUARDED_BY(mutex_);
   Word link_count_ CLAUSE_GUARDED_BY(mutex_) = 0;
   boost::unordered_flat_map<Term, Term> names_ CLAUSE_GUARDED_BY(mutex_);
+  boost::unordered_flat_map<Term, PortRelations> port_relations_ CLAUSE_GUARDED_BY(mutex_);
   alignas(64) std::atomic<Word> names_version_ = 1;
 };
 

@@ -20,6 +20,7 @@ void forget_watch(Process& watcher, Word reference) { watcher.watches.erase(refe
 // A process that has ended has let go of its list already.
 void leave_target(Process& watcher, Watch& watch) {
   const Term target = std::exchange(watch.target, Term::none());
+  if (target.is_port()) watcher.runtime.signals().unwatch_port(target, watch.reference);
   if (!target.is_pid()) return;
   watcher.runtime.processes().with_slot(target, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
     slot.watchers.erase(slot.watchers.iterator_to(watch));
@@ -45,17 +46,20 @@ Watch& add_watch(Process& watcher, Watch::Alias alias) {
 
 void start_monitor(Process& watcher, Watch& watch, Term item) {
   watch.item = item;
-  const Term target = watch.target =
-      item.is_pid() ? item : watcher.runtime.signals().find_name(*watcher.worker, item);
-  if (target == watcher.pid) {
+  Signals& signals = watcher.runtime.signals();
+  const Term target = watch.target = item.is_atom() ? signals.find_name(*watcher.worker, item) : item;
+  if (watch.is_for_port) {
+    if (signals.watch_port(target, watcher.pid, watch.reference)) return;
+  } else if (target == watcher.pid) {
     // A process cannot outlive itself, so there is no monitor, nor an alias with it.
     forget_watch(watcher, watch.reference);
     return;
+  } else if (target.is_pid()) {
+    const auto join = [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.watchers.push_back(watch); };
+    if (watcher.runtime.processes().with_slot(target, join)) return;
+    signals.await_last_signals(target);
   }
-  const auto join = [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.watchers.push_back(watch); };
-  if (target.is_pid() && watcher.runtime.processes().with_slot(target, join)) return;
   watch.target = Term::nil();
-  if (target.is_pid()) watcher.runtime.signals().await_last_signals(target);
   deliver(watcher.runtime, *watcher.worker, watcher.pid,
           {"noproc"_atom, Letter::Kind::kDown, watch.reference});
 }
@@ -100,9 +104,10 @@ Term open_watched_letter(Process& watcher, const Letter& letter) {
 
   Heap& heap = watcher.heap;
   const Term tag = watch->tag == nullptr ? "DOWN"_atom : copy_term(watch->tag->letter.term, heap);
-  const Term item = watch->item.is_pid() ? watch->item : tuple_of(heap, watch->item, kLocalNode);
+  const Term item = watch->item.is_atom() ? tuple_of(heap, watch->item, kLocalNode) : watch->item;
+  const Term type = watch->is_for_port ? "port"_atom : "process"_atom;
   end_monitor(watcher, *watch);
-  return tuple_of(heap, tag, make_reference(heap, letter.reference), "process"_atom, item, letter.term);
+  return tuple_of(heap, tag, make_reference(heap, letter.reference), type, item, letter.term);
 }
 
 }  // namespace clause

@@ -9,7 +9,7 @@ namespace clause {
 // With a new reference. It does not monitor yet.
 Watch& add_watch(Process& watcher, Watch::Alias alias);
 
-// `item` is a pid or a name. If no such process is alive, 'DOWN' is sent at once.
+// `item` is a pid, a port or a name. If no such thing is alive, 'DOWN' is sent at once.
 // The watch may be gone afterwards.
 void start_monitor(Process& watcher, Watch& watch, Term item);
 

@@ -62,6 +62,7 @@ struct Worker {
   // Under the WorkerPool's mutex.
   std::condition_variable_any wake_up;
   bool is_woken = false;
+  bool sleeps_in_poller = false;
   std::optional<Thread> thread;
 
   // The rest is its own thread's.

@@ -1,7 +1,8 @@
 #include "rt/executor/worker_pool.h"
 
 #include <algorithm>
-#include <cstdio>
+
+#include "rt/base/standard_streams.h"
 
 namespace clause {
 namespace {
@@ -9,6 +10,10 @@ namespace {
 constexpr auto kSearchTime = std::chrono::microseconds(40);
 // Between two looks at the other queues, whose owners pay for each look with a cache miss.
 constexpr int kPausesBetweenLooks = 60;
+
+// Set while a worker runs the poller's handlers. It will run their tasks itself, and wake others for the
+// rest.
+thread_local bool is_polling = false;
 
 }  // namespace
 
@@ -27,7 +32,7 @@ void WorkerPool::open() {
 void WorkerPool::request_stop() {
   const Hold hold(mutex_);
   is_stopping_ = true;
-  for (Worker* sleeper : sleepers_) sleeper->wake_up.notify_one();
+  for (Worker* sleeper : sleepers_) notify(*sleeper);
 }
 
 void WorkerPool::close() {
@@ -52,8 +57,36 @@ void WorkerPool::start_thread() {
   worker->thread.emplace([this, &self = *worker] { work_(self); });
 }
 
+Poller* WorkerPool::poller(const std::function<std::unique_ptr<Poller>()>& make) {
+  if (poller_ != nullptr) return poller_;
+  const Hold hold(mutex_);
+  if (owned_poller_ == nullptr) owned_poller_ = make();
+  return poller_ = owned_poller_.get();
+}
+
+void WorkerPool::await_last_output() {
+  if (Poller* const poller = poller_) poller->await_last_output();
+}
+
+void WorkerPool::post(std::shared_ptr<Task> task) {
+  tasks_.push(std::move(task));
+  if (!is_polling) wake_one();
+}
+
+void WorkerPool::drop_tasks() {
+  while (take_task() != nullptr) {
+  }
+}
+
+void WorkerPool::notify(Worker& sleeper) {
+  sleeper.sleeps_in_poller ? owned_poller_->interrupt() : sleeper.wake_up.notify_one();
+}
+
 void WorkerPool::announce_work() {
-  if (size() == 1) return;
+  if (size() != 1) wake_one();
+}
+
+void WorkerPool::wake_one() {
   std::atomic_thread_fence(std::memory_order_seq_cst);
   if (idle_count_ == 0 || searching_count_ != 0) return;
   const Hold hold(mutex_);
@@ -61,7 +94,7 @@ void WorkerPool::announce_work() {
   if (!sleepers_.empty()) {
     ++searching_count_;  // on its behalf, so that it is woken only once
     sleepers_.back()->is_woken = true;
-    sleepers_.back()->wake_up.notify_one();
+    notify(*sleepers_.back());
     sleepers_.pop_back();
   } else if (started_count_ < size()) {
     start_thread();
@@ -73,7 +106,7 @@ void WorkerPool::announce_deadline() {
   if (idle_count_ == 0 || alarm_.load() <= timers_.earliest()) return;
   const Hold hold(mutex_);
   if (!sleepers_.empty()) {
-    sleepers_.front()->wake_up.notify_one();
+    notify(*sleepers_.front());
   } else if (!is_stopping() && searching_count_ == 0 && started_count_ < size()) {
     start_thread();
     update_idle_count();
@@ -86,8 +119,18 @@ bool WorkerPool::is_timer_due() const {
 }
 
 bool WorkerPool::has_queued_work() const {
-  return std::ranges::any_of(started(),
-                             [](const std::unique_ptr<Worker>& worker) { return worker->queue.size() != 0; });
+  return has_tasks() || std::ranges::any_of(started(), [](const std::unique_ptr<Worker>& worker) {
+           return worker->queue.size() != 0;
+         });
+}
+
+void WorkerPool::poll() {
+  Poller* const poller = poller_;
+  if (poller == nullptr || !poller->try_take_turn()) return;
+  is_polling = true;
+  poller->poll();
+  is_polling = false;
+  poller->end_turn();
 }
 
 bool WorkerPool::search(Worker& worker) {
@@ -96,11 +139,29 @@ bool WorkerPool::search(Worker& worker) {
     for (const std::unique_ptr<Worker>& other : started()) {
       if (other.get() != &worker && worker.queue.steal_from(other->queue)) return true;
     }
-    if (is_stopping() || is_timer_due()) return true;
+    if (!has_tasks()) poll();
+    if (has_tasks() || is_stopping() || is_timer_due()) return true;
     for (int i = 0; i < kPausesBetweenLooks; ++i) relax_processor();
-    // Searching on is of use only while some other worker runs and so may make work.
-  } while (idle_count_ + searching_count_ < size() && Clock::now() < end);
+    // Searching on is of use only while some other worker runs, or a peer may answer.
+  } while ((idle_count_ + searching_count_ < size() || poller_ != nullptr) && Clock::now() < end);
   return false;
+}
+
+// Until it is notified or the deadline has come, or less.
+void WorkerPool::wait(Worker& worker, Clock::time_point deadline) {
+  Poller* const poller = poller_;
+  if (poller != nullptr && poller->try_take_turn()) {
+    worker.sleeps_in_poller = is_polling = true;
+    mutex_.unlock();
+    poller->wait(deadline);
+    mutex_.lock();
+    worker.sleeps_in_poller = is_polling = false;
+    poller->end_turn();
+  } else if (deadline == kNever) {
+    worker.wake_up.wait(mutex_);
+  } else {
+    worker.wake_up.wait_until(mutex_, deadline);
+  }
 }
 
 // Sleeps until the earliest deadline, and says whether that came first.
@@ -108,20 +169,16 @@ bool WorkerPool::keep_time(Worker& worker) {
   // Whoever sets an earlier deadline after it is read here must not trust an old alarm.
   alarm_ = kNever;
   const Clock::time_point deadline = timers_.earliest();
-  if (deadline == kNever) {
-    worker.wake_up.wait(mutex_);
-    return false;
-  }
   alarm_ = deadline;
-  const std::cv_status status = worker.wake_up.wait_until(mutex_, deadline);
+  wait(worker, deadline);
   alarm_ = kNever;
-  return status == std::cv_status::timeout;
+  return deadline != kNever && deadline <= Clock::now();
 }
 
 // The worker is searching before and after.
 void WorkerPool::sleep(Worker& worker) {
   // The program may be about to wait for a long time.
-  if (idle_count_ + searching_count_ >= size()) std::fflush(stdout);
+  if (idle_count_ + searching_count_ >= size()) flush_standard_output();
 
   const Hold hold(mutex_);
   sleepers_.push_back(&worker);
@@ -130,7 +187,7 @@ void WorkerPool::sleep(Worker& worker) {
   std::atomic_thread_fence(std::memory_order_seq_cst);
   while (!worker.is_woken && !is_stopping() && !has_queued_work()) {
     if (sleepers_.front() != &worker) {
-      worker.wake_up.wait(mutex_);
+      wait(worker, kNever);
     } else if (keep_time(worker)) {
       break;
     }
@@ -140,7 +197,7 @@ void WorkerPool::sleep(Worker& worker) {
   const bool kept_time = sleepers_.front() == &worker;
   std::erase(sleepers_, &worker);
   update_idle_count();
-  if (kept_time && !sleepers_.empty()) sleepers_.front()->wake_up.notify_one();
+  if (kept_time && !sleepers_.empty()) notify(*sleepers_.front());
 }
 
 void WorkerPool::find_work(Worker& worker, bool is_searching) {
@@ -152,7 +209,7 @@ void WorkerPool::find_work(Worker& worker, bool is_searching) {
     const auto has_spare = [&](const std::unique_ptr<Worker>& any) {
       return any->queue.size() > (any.get() == &worker ? 1 : 0);
     };
-    if (std::ranges::any_of(started(), has_spare)) announce_work();
+    if (tasks_.size() > 1 || std::ranges::any_of(started(), has_spare)) announce_work();
     // If this was the only sleeper, a worker that has not started yet must keep time.
     if (idle_count_ + started_count_ == size() && timers_.earliest() != kNever) announce_deadline();
   }

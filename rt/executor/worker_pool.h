@@ -3,13 +3,16 @@
 // A worker without work first searches for a short while, since waking a thread costs microseconds.
 // While one searches, nobody wakes another. No wake-up is lost: whoever adds work then looks for
 // sleepers, and a worker becomes a sleeper and then looks for work, with a fence between each pair.
-// The first sleeper keeps time for all.
+// The first sleeper keeps time for all. Once there is I/O, searchers poll for it and one sleeper waits for
+// it.
 //
 // Threads: any.
 #pragma once
 
 #include <vector>
 
+#include "rt/executor/poller.h"
+#include "rt/executor/task.h"
 #include "rt/executor/timers.h"
 #include "rt/executor/worker.h"
 
@@ -35,7 +38,15 @@ class WorkerPool {
   // After the earliest deadline moved closer.
   void announce_deadline();
 
-  // Returns when the worker's queue has something, a timer is due or the pool is stopping.
+  void post(std::shared_ptr<Task> task);
+  std::shared_ptr<Task> take_task() { return tasks_.pop(); }
+  bool has_tasks() const { return tasks_.size() != 0; }
+  void drop_tasks();
+
+  Poller* poller(const std::function<std::unique_ptr<Poller>()>& make);
+  void await_last_output();
+
+  // Returns when there is a task, the worker's queue has something, a timer is due or the pool is stopping.
   void find_work(Worker& worker, bool is_searching);
   // For a busy worker with an empty queue: takes some work from one other that has a backlog.
   void balance(Worker& worker);
@@ -47,6 +58,10 @@ class WorkerPool {
   bool is_timer_due() const;
   bool has_queued_work() const;
   bool search(Worker& worker);
+  void poll();
+  void wake_one();
+  void notify(Worker& sleeper) CLAUSE_REQUIRES(mutex_);
+  void wait(Worker& worker, Clock::time_point deadline) CLAUSE_REQUIRES(mutex_);
   bool keep_time(Worker& worker) CLAUSE_REQUIRES(mutex_);
   void sleep(Worker& worker);
   void start_thread() CLAUSE_REQUIRES(mutex_);
@@ -66,6 +81,10 @@ class WorkerPool {
 
   Mutex mutex_;
   std::vector<Worker*> sleepers_ CLAUSE_GUARDED_BY(mutex_);
+
+  alignas(64) TaskQueue tasks_;
+  alignas(64) std::atomic<Poller*> poller_ = nullptr;
+  std::unique_ptr<Poller> owned_poller_;  // last, since its thread posts tasks
 };
 
 }  // namespace clause

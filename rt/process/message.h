@@ -55,24 +55,31 @@ class MessageQueue {
   }
 
   bool empty() const { return first_ == nullptr; }
+  std::size_t size() const { return size_; }
 
   void push(Message::Pointer message) {
     Message* const added = message.release();
     (empty() ? first_ : last_->next_) = added;
     last_ = added;
+    ++size_;
   }
 
-  Message::Pointer pop() { return Message::Pointer(std::exchange(first_, first_->next_)); }
+  Message::Pointer pop() {
+    --size_;
+    return Message::Pointer(std::exchange(first_, first_->next_));
+  }
 
   void take_all_from(MessageQueue& other) {
     if (other.empty()) return;
     (empty() ? first_ : last_->next_) = std::exchange(other.first_, nullptr);
     last_ = other.last_;
+    size_ += std::exchange(other.size_, 0);
   }
 
  private:
   Message* first_ = nullptr;
   Message* last_ = nullptr;
+  std::size_t size_ = 0;
 };
 
 }  // namespace clause

@@ -41,11 +41,13 @@ struct Watch : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boos
 
   Word reference;
   Term watcher;
-  Term item = Term::none();  // the pid or the name that was asked for
-  // The pid whose list it is in; [] if 'DOWN' is on its way from no process; none if it does not monitor.
+  Term item = Term::none();  // the pid, port or name that was asked for
+  // The pid whose list it is in, or the port; [] if 'DOWN' is on its way from no process; none if it does not
+  // monitor.
   Term target = Term::none();
   Message::Pointer tag;  // in place of 'DOWN'
   Alias alias = Alias::kNo;
+  bool is_for_port = false;
 };
 
 class Process : public Caller {

@@ -26,6 +26,11 @@ struct Errand {
 struct alignas(64) ProcessSlot {
   enum class State : std::uint8_t { kOwned, kQueued, kWaiting, kBlocked };
 
+  void add_errand(std::function<void(Process&)> run, std::shared_ptr<Blocker> waiter) CLAUSE_REQUIRES(lock) {
+    errands = std::make_unique<Errand>(std::move(run), std::move(waiter), std::move(errands));
+    needs_attention.store(true, std::memory_order_relaxed);
+  }
+
   SpinLock lock;
   State state CLAUSE_GUARDED_BY(lock) = State::kOwned;
   bool traps_exits CLAUSE_GUARDED_BY(lock) = false;
@@ -39,6 +44,8 @@ struct alignas(64) ProcessSlot {
 
   Term pid CLAUSE_GUARDED_BY(lock) = Term::none();  // none once the process has ended
   MessageQueue inbox CLAUSE_GUARDED_BY(lock);
+  // The unread messages outside the inbox, when they were last counted. Ports hold back by this.
+  std::size_t fetched_count CLAUSE_GUARDED_BY(lock) = 0;
   boost::intrusive::list<Watch, boost::intrusive::constant_time_size<false>> watchers CLAUSE_GUARDED_BY(lock);
   Message::Pointer doom CLAUSE_GUARDED_BY(lock);  // the reason of the signal that is ending it
   std::unique_ptr<Errand> errands CLAUSE_GUARDED_BY(lock);

@@ -67,6 +67,7 @@ void ProcessTable::destroy(Process& process) {
     slot.needs_attention.store(false, std::memory_order_relaxed);
     slot.is_doomed.store(false, std::memory_order_relaxed);
     slot.mail_words.store(0, std::memory_order_relaxed);
+    slot.fetched_count = 0;
     slot.watchers.clear();
     slot.doom.reset();
   }

@@ -1,0 +1,2 @@
+clause_library(clause_drivers .)
+target_link_libraries(clause_drivers PUBLIC clause_rt)
