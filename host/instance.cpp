@@ -2,6 +2,7 @@
 
 #include "drivers/drivers.h"
 #include "rt/base/check.h"
+#include "rt/base/standard_streams.h"
 
 namespace clause::host {
 
@@ -42,7 +43,9 @@ int Instance::run(Term function, const Module& module) {
 
 SliceEnd Instance::invoke(const Mfa& function, std::span<const Term> arguments, Heap& heap) {
   Executor& executor = runtime_.executor();
-  return executor.invoke(executor.first_worker(), function, arguments, heap, standard_output());
+  const SliceEnd end = executor.invoke(executor.first_worker(), function, arguments, heap, standard_output());
+  flush_standard_output();
+  return end;
 }
 
 void Instance::release_processes() {
@@ -56,8 +59,8 @@ Process& Instance::create(const Mfa& function, Term argument) {
   return *process;
 }
 
-Term Instance::start_io_server(Term name, Term stream) {
-  Process& server = create({"clause_stdio"_atom, "run"_atom, 1}, stream);
+Term Instance::start_io_server(Term name, Term descriptor) {
+  Process& server = create({"clause_stdio"_atom, "run"_atom, 1}, descriptor);
   server.slot.group_leader = server.pid;
   runtime_.signals().register_name(name, server.pid);
   runtime_.executor().add_server(server);
@@ -66,8 +69,8 @@ Term Instance::start_io_server(Term name, Term stream) {
 
 Term Instance::standard_output() {
   if (standard_output_.is_none()) {
-    standard_output_ = start_io_server("user"_atom, "stdout"_atom);
-    start_io_server("standard_error"_atom, "stderr"_atom);
+    standard_output_ = start_io_server("user"_atom, Term::small(kStandardOutput));
+    start_io_server("standard_error"_atom, Term::small(kStandardError));
   }
   return standard_output_;
 }

@@ -40,7 +40,7 @@ class Instance {
  private:
   int run(Term function, const Module& module);
   Process& create(const Mfa& function, Term argument);
-  Term start_io_server(Term name, Term stream);
+  Term start_io_server(Term name, Term descriptor);
   Term standard_output();
 
   Runtime runtime_;

@@ -4,10 +4,13 @@
 #include <cstdlib>
 #include <string>
 
+#include "rt/base/standard_streams.h"
+
 namespace clause {
 
 void runtime_failure(std::string_view message) {
   // Memory may have run out, so nothing here allocates.
+  flush_standard_output();
   std::fflush(stdout);
   flockfile(stderr);  // the first thread to fail is the only one to report
   std::fprintf(stderr, "clause: %.*s", static_cast<int>(message.size()), message.data());

@@ -1,13 +1,13 @@
 // The node and its surroundings: references, standard output, halting.
 
-#include <cstdio>
 #include <cstdlib>
 
+#include "rt/base/standard_streams.h"
 #include "rt/builtins/builtin.h"
 #include "rt/executor/mail.h"
 #include "rt/executor/report.h"
 #include "rt/runtime.h"
-#include "rt/term/bits.h"
+
 #include "rt/term/construct.h"
 #include "rt/term/identifier.h"
 #include "rt/term/print.h"
@@ -44,7 +44,10 @@ Term halt_with_options(Process& process, Term status, Term options) {
       (!slogan && status != "abort"_atom && !(status.is_small() && status.as_small() >= 0))) {
     return process.badarg();
   }
-  if (status == "abort"_atom) std::abort();
+  if (status == "abort"_atom) {
+    flush_standard_output();
+    std::abort();
+  }
   if (slogan) write_error(*slogan + "\n");
   process.runtime.executor().stop(slogan ? 1 : static_cast<int>(status.as_small() & 0xFF));
   // Nothing ever lets it go on.
@@ -54,21 +57,9 @@ Term halt_with_options(Process& process, Term status, Term options) {
 Term halt(Process& process, Term status) { return halt_with_options(process, status, Term::nil()); }
 Term halt_zero(Process& process) { return halt(process, Term::small(0)); }
 
-Term write_output(std::string_view text) {
-  return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() ? "ok"_atom : "error"_atom;
-}
-
 Term display(Caller& /*caller*/, Term term) {
-  write_output(print_term(term) + "\n");
+  write_to_descriptor(kStandardOutput, print_term(term) + "\n");
   return boolean(true);
-}
-
-Term write_stream(Caller& caller, Term stream, Term bytes) {
-  if (!is_binary(bytes)) return caller.badarg();
-  if (stream == "stdout"_atom) return write_output(BinaryBytes(bytes).view());
-  if (stream != "stderr"_atom) return caller.badarg();
-  write_error(BinaryBytes(bytes).view());
-  return "ok"_atom;
 }
 
 // FILE, then the program's arguments.
@@ -100,7 +91,7 @@ constexpr Builtin kRows[] = {
     builtin<"io", "printable_range", printable_range>(kPure, Type::kOtherAtom),
     builtin<"file", "native_name_encoding", native_name_encoding>(kPure, Type::kOtherAtom),
     builtin<"net_kernel", "dflag_unicode_io", supports_unicode_io>(kPure, Type::kBoolean),
-    builtin<"clause_system", "write", write_stream>(kImpure, Type::kOtherAtom),
+
     builtin<"clause_system", "command_line", command_line>(kReads, Type::kCons),
 };
 

@@ -2,6 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 
+#include "rt/base/standard_streams.h"
 #include "rt/runtime.h"
 #include "rt/term/copy.h"
 
@@ -89,6 +90,7 @@ int Executor::run(Process& main) {
   pool_.open();
   work(first_worker(), false);
   pool_.close();
+  flush_standard_output();
   runtime_.ports().shut_all();
   pool_.await_last_output();
   return *take_exit_status();
@@ -187,6 +189,7 @@ bool Executor::should_yield(Process& process) {
 }
 
 void Executor::fire_timers(Worker& worker) {
+  flush_stale_output();
   if (timers_.earliest() == kNever) return;
   const Clock::time_point now = Clock::now();
   while (timers_.earliest() <= now) {

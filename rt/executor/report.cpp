@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "rt/base/standard_streams.h"
 #include "rt/process/exception.h"
 #include "rt/runtime.h"
 #include "rt/term/bits.h"
@@ -46,10 +47,7 @@ std::string describe_frame(Term frame) {
 
 }  // namespace
 
-void write_error(std::string_view text) {
-  std::fflush(stdout);
-  std::fwrite(text.data(), 1, text.size(), stderr);
-}
+void write_error(std::string_view text) { write_to_descriptor(kStandardError, text); }
 
 int report_main_ending(Process& process, const SliceEnd& end) {
   if (end.reason == SliceEnd::Reason::kReturned) return 0;

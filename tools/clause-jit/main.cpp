@@ -1,4 +1,5 @@
 // clause-jit: runs or checks Erlang source.
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 
 #include "host/instance.h"
 #include "rt/base/check.h"
+#include "rt/base/standard_streams.h"
 #include "rt/executor/report.h"
 #include "rt/term/bignum.h"
 #include "tools/clause-jit/command_line.h"
@@ -88,17 +90,27 @@ int check_paths(engine::Engine& engine, const Command& command) {
     case Command::Action::kEvaluate: status = evaluate(instance, command.expressions); break;
     case Command::Action::kCheck: status = check_paths(instance.engine(), command); break;
   }
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-    runtime_failure("cannot write to standard output");
+  if (const int error = flush_standard_output(); error != 0)
+    runtime_failure("cannot write to standard output: " + std::generic_category().message(error));
   // Exit waits neither for the optimiser nor for memory to be freed piece by piece.
   std::_Exit(status);
+}
+
+// Undoes what a parent may have left, and a filter cannot work with.
+void restore_surroundings() {
+  std::signal(SIGPIPE, SIG_DFL);
+  std::signal(SIGCHLD, SIG_DFL);
+  // A file that took the number of a closed stream would get its output. Writing to these fails instead.
+  for (int descriptor = 0; descriptor <= kStandardError; ++descriptor) {
+    if (fcntl(descriptor, F_GETFD) == -1) open("/dev/null", O_RDONLY);
+  }
 }
 
 // Those that are not ignored. Threads inherit the block, so only end_at_signal() sees them.
 sigset_t block_stop_signals() {
   sigset_t stops;
   sigemptyset(&stops);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2}) {
     struct sigaction action{};
     if (sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&stops, number);
   }
@@ -112,8 +124,7 @@ sigset_t block_stop_signals() {
   sigwait(&stops, &number);
   pthread_sigmask(SIG_UNBLOCK, &stops, nullptr);
   alarm(1);  // in case nobody reads the output
-  flockfile(stdout);
-  std::fflush(stdout);
+  flush_standard_output();
   std::raise(number);
   std::abort();
 }
@@ -126,6 +137,7 @@ int main(int argc, char** argv) {
   clause::install_gmp_allocator();
   auto command = clause::cli::parse_command_line({argv, static_cast<std::size_t>(argc)});
   if (!command) return command.error();
+  clause::cli::restore_surroundings();
   const sigset_t stops = clause::cli::block_stop_signals();
   const clause::Thread worker([&] { clause::cli::carry_out(std::move(*command)); });
   clause::cli::end_at_signal(stops);
