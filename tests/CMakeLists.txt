@@ -14,6 +14,8 @@ endfunction()
 
 clause_unit_tests(rt clause_rt)
 clause_unit_tests(executor clause_rt)
+clause_unit_tests(drivers clause_drivers)
+target_sources(drivers_tests PRIVATE executor/actors.cpp)
 clause_unit_tests(syntax clause_syntax)
 clause_unit_tests(ir clause_ir)
 clause_unit_tests(engine clause_engine)
