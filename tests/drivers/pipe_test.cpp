@@ -9,6 +9,7 @@
 #include "drivers/drivers.h"
 #include "drivers/io/input_buffer.h"
 #include "drivers/io/output_queue.h"
+#include "rt/port/port.h"
 #include "rt/term/bits.h"
 #include "rt/term/text.h"
 #include "tests/executor/actors.h"
