@@ -1,5 +1,8 @@
 // The builtins beneath the module os.
+#include <sys/utsname.h>
 #include <unistd.h>
+
+#include <charconv>
 
 #include "drivers/drivers.h"
 #include "drivers/os/environment.h"
@@ -51,12 +54,28 @@ Term all_variables(Caller& caller) {
 
 Term process_id(Caller& caller) { return make_string(caller.heap, std::to_string(getpid())); }
 
+// The numbers that the kernel's release starts with, such as {6, 1, 0} for "6.1.0-18-amd64".
+Term version(Caller& caller) {
+  utsname system{};
+  uname(&system);
+  std::string_view rest = system.release;
+  std::array<Term, 3> numbers{};
+  for (Term& number : numbers) {
+    std::uint32_t value = 0;
+    rest = {std::from_chars(rest.begin(), rest.end(), value).ptr, rest.end()};
+    if (rest.starts_with('.')) rest.remove_prefix(1);
+    number = Term::small(value);
+  }
+  return tuple_from(caller.heap, numbers);
+}
+
 constexpr Builtin kRows[] = {
     builtin<"os", "getenv", getenv>(kReads),
     builtin<"os", "putenv", putenv>(kImpure, Type::kBoolean),
     builtin<"os", "unsetenv", unsetenv>(kImpure, Type::kBoolean),
     builtin<"os", "env", all_variables>(kReads, Type::kList),
     builtin<"os", "getpid", process_id>(kReads, Type::kCons),
+    builtin<"os", "version", version>(kReads, Type::kTuple),
 };
 
 }  // namespace

@@ -21,6 +21,7 @@ bool is_inside(const fs::path& file, const fs::path& folder) {
 
 Library::Library(const Options& options) : options_(options), folders_(options.module_folders) {
   std::error_code error;
+  base_folder_ = fs::current_path(error);
   for (const fs::directory_entry& entry :
        fs::directory_iterator(fs::canonical(options.library / "otp/lib", error), error)) {
     const std::string name = entry.path().filename();
@@ -53,17 +54,19 @@ std::optional<fs::path> Library::find_module(std::string_view name) const {
   if (name.contains('/') || name.contains('\0')) return std::nullopt;
   for (const fs::path& folder : folders_) {
     fs::path file = (folder / (std::string(name) + ".erl")).lexically_normal();
-    if (std::error_code error; fs::is_regular_file(file, error)) return file;
+    if (std::error_code error; fs::is_regular_file(base_folder_ / file, error)) return file;
   }
   return std::nullopt;
 }
 
 bool Library::owns(const fs::path& file) const {
-  return is_inside(file, options_.library / "otp/lib") || is_inside(file, options_.library / "erlib");
+  const fs::path library = base_folder_ / options_.library;
+  return is_inside(base_folder_ / file, library / "otp/lib") || is_inside(base_folder_ / file, library / "erlib");
 }
 
 syntax::Options Library::reading_options(const fs::path& file) const {
   syntax::Options reading{options_.include_folders, options_.defines};
+  reading.base_folder = base_folder_;
   reading.find_application = [this](std::string_view name) -> std::optional<fs::path> {
     const Application* application = find_application(name);
     return application == nullptr ? std::nullopt : std::optional(application->folder);

@@ -29,6 +29,8 @@ class Library {
   const Application* find_application(std::string_view name) const;
 
   const Options& options_;
+  // The current folder at the start. The program may leave it, and must still find its modules.
+  std::filesystem::path base_folder_;
   std::vector<Application> applications_;
   std::vector<std::filesystem::path> folders_;
 };

@@ -3,6 +3,7 @@
 
 #include "jit/ir/control_flow.h"
 #include "jit/lower/lowering.h"
+#include "jit/lower/replacements.h"
 #include "rt/heap/literals.h"
 #include "rt/term/text.h"
 
@@ -12,7 +13,10 @@ Graphs lower_function(const Source& source, ir::Procedure& procedure) {
   Family family{source, procedure, PatternMaker(source.tree)};
   Lowering lowering(family, procedure);
   const auto found = source.tree.function_index.find({procedure.name.function, procedure.name.arity});
-  if (found == source.tree.function_index.end()) {
+  const auto* const replacement = std::ranges::find(kReplacements, procedure.name, &Replacement::function);
+  if (source.is_library && replacement != std::end(kReplacements)) {
+    lowering.forwarding_body(replacement->module);
+  } else if (found == source.tree.function_index.end()) {
     lowering.generated_body();
   } else {
     const ast::Function& function = source.tree.functions[found->second];
@@ -52,6 +56,12 @@ void Lowering::function_body(ast::Clauses clauses, ast::Location location, std::
   select_clause(arguments, clauses, Variables::kFresh, result);
   at(location);
   raise(ir::internal_builtin("function_clause"_atom, 0), arguments);
+}
+
+void Lowering::forwarding_body(Term module) {
+  const Mfa& own = graph_->function->name;
+  Destination result(Destination::Kind::kReturn, scope_.mark());
+  call_remote({module, own.function, own.arity}, parameters(), result);
 }
 
 void Lowering::generated_body() {

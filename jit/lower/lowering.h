@@ -71,6 +71,7 @@ class Lowering {
 
   // lower.cpp
   void function_body(ast::Clauses clauses, ast::Location location, std::size_t arity);
+  void forwarding_body(Term module);
   void generated_body();
   // Hands the graph to the family.
   void finish();

@@ -88,7 +88,7 @@ Result read(std::string bytes, const std::filesystem::path& file, const Options&
 }  // namespace
 
 Result read_module(const std::filesystem::path& file, const Options& options) {
-  auto bytes = read_file(file);
+  auto bytes = read_file(options.base_folder / file);
   if (bytes) return read(std::move(*bytes), file, options, Content::kModule);
   return {.diagnostics = {
               {Diagnostic::Severity::kError, file.string(), 0, 0, "cannot read the file: " + bytes.error()}}};

@@ -37,6 +37,8 @@ struct Options {
   // The file is the program: it may be an escript, which needs no -module or -export.
   bool is_program = false;
   bool wants_warnings = false;
+  // Where relative paths start, if not in the current folder. Diagnostics and traces leave it out.
+  std::filesystem::path base_folder;
 };
 
 struct Result {

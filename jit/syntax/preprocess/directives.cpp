@@ -80,7 +80,7 @@ void Preprocessor::include(Tokens directive) {
 
   const std::optional<std::filesystem::path> path = find_include(request, unit_.options);
   if (!path) reject_form(location, "cannot find the include file \"{}\"", request.name);
-  auto bytes = read_file(*path);
+  auto bytes = read_file(unit_.options.base_folder / *path);
   if (!bytes) reject_form(location, "cannot read the include file \"{}\": {}", path->string(), bytes.error());
   open(unit_.sources.add(path->string(), std::move(*bytes), location), *path);
 }
