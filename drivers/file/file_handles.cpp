@@ -1,15 +1,17 @@
 // The builtins of prim_file that work on an open file.
 //
-// A handle is #file_descriptor{data = {Owner, Port}}. Only its owner may use it.
+// A handle is a #file_descriptor{} whose data is a Handle. Only its owner may use it.
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "drivers/drivers.h"
 #include "drivers/file/file_driver.h"
 #include "drivers/file/file_info.h"
+#include "rt/executor/mail.h"
 #include "rt/term/bits.h"
 #include "rt/term/iolist.h"
 #include "rt/term/number.h"
+#include "rt/term/resource.h"
 
 namespace clause::drivers {
 namespace {
@@ -18,8 +20,17 @@ constexpr std::size_t kDefaultBufferBytes = 64 << 10;
 constexpr std::int64_t kDefaultDelayMilliseconds = 2000;
 // Reading further ahead than this gains nothing.
 constexpr std::size_t kMaxReadAheadBytes = 1 << 20;
-// So that a process which only uses files still ends its slice in about a millisecond.
-constexpr std::size_t kReductionsPerOperation = 4;
+
+// The port keeps the file alive. Reaching the file from here takes neither the port's lock nor its table's.
+struct Handle final : Resource {
+  Handle(Term opener, Term own_port, const std::shared_ptr<OpenFile>& open_file)
+      : owner(opener), port(own_port), delays_writes(open_file->modes.delay_bytes != 0), file(open_file) {}
+
+  const Term owner;
+  const Term port;
+  const bool delays_writes;
+  const std::weak_ptr<OpenFile> file;
+};
 
 bool is_count(Term term) { return term.is_small() && term.as_small() >= 0; }
 
@@ -71,33 +82,27 @@ Term new_handle(Process& process, Term mode_list) {
   Heap& heap = process.heap;
   auto driver = FileDriver::create(process.runtime, *modes);
   if (!driver) return posix_error(heap, driver.error());
+  const std::shared_ptr<OpenFile> file = (*driver)->file();
   const Term port = open_port(process.runtime, *process.worker, process.pid, std::move(*driver),
                               {.name = "file", .is_hidden = true});
   if (port.is_none()) return tuple_of(heap, "error"_atom, "system_limit"_atom);
-  return ok_with(heap,
-                 tuple_of(heap, "file_descriptor"_atom, "prim_file"_atom, tuple_of(heap, process.pid, port)));
+  const Term handle =
+      make_resource<Handle>(heap, new_reference_number(process), sizeof(OpenFile), process.pid, port, file);
+  return ok_with(heap, tuple_of(heap, "file_descriptor"_atom, "prim_file"_atom, handle));
 }
 
-// None, unless this is a handle of the caller's.
-Term port_of(const Process& process, Term handle) {
-  if (!is_tuple_of_size(handle, 3) || !is_tuple_of_size(handle.as_tuple()[2], 2)) return Term::none();
-  const std::span<const Term> data = handle.as_tuple()[2].as_tuple();
-  return data[0] == process.pid ? data[1] : Term::none();
+// Null, unless this is a handle of the caller's.
+const Handle* own_handle(const Process& process, Term record) {
+  const Handle* const handle =
+      is_tuple_of_size(record, 3) ? resource_of<Handle>(record.as_tuple()[2]) : nullptr;
+  return handle != nullptr && handle->owner == process.pid ? handle : nullptr;
 }
 
-// Null if it is closed.
-std::shared_ptr<OpenFile> file_of(Process& process, Term port) {
-  const PortCall call(process, port);
-  const auto* const driver = call.driver_as<FileDriver>();
-  return driver == nullptr ? nullptr : driver->file();
-}
-
-Term on_file(Process& process, Term handle, auto operation) {
-  const Term port = port_of(process, handle);
-  if (port.is_none()) return process.fail("not_on_controlling_process"_atom);
-  std::shared_ptr<OpenFile> file = file_of(process, port);
+Term on_file(Process& process, Term record, auto operation) {
+  const Handle* const handle = own_handle(process, record);
+  if (handle == nullptr) return process.fail("not_on_controlling_process"_atom);
+  std::shared_ptr<OpenFile> file = handle->file.lock();
   if (file == nullptr) return posix_error(process.heap, EINVAL);
-  process.charge(kReductionsPerOperation);
   return perform(process, std::move(file), std::move(operation));
 }
 
@@ -111,7 +116,8 @@ Term on_settled_file(Process& process, Term handle, auto operation) {
 Term attach(Process& process, Term handle, Term name) {
   std::optional<std::string> path = native_text(name);
   if (!path) return bad_argument(process);
-  return on_file(process, handle, [path = std::move(*path)](OpenFile& file, Heap&) { return file.open(path); });
+  return on_file(process, handle,
+                 [path = std::move(*path)](OpenFile& file, Heap&) { return file.open(path); });
 }
 
 Term attach_memory(Process& process, Term handle, Term data) {
@@ -126,9 +132,10 @@ Term close_file(Process& process, Term handle) {
   return on_file(process, handle, [](OpenFile& file, Heap&) { return file.close(); });
 }
 
-Term drop_handle(Process& process, Term handle) {
-  PortCall call(process, port_of(process, handle));
-  if (call.driver_as<FileDriver>() != nullptr) call.close("normal"_atom);
+Term drop_handle(Process& process, Term record) {
+  const Handle* const handle = own_handle(process, record);
+  if (handle == nullptr) return process.badarg();
+  if (PortCall call(process, handle->port); call.is_open()) call.close("normal"_atom);
   return "ok"_atom;
 }
 
@@ -145,14 +152,12 @@ std::optional<std::int64_t> to_size(Term term) {
 Term read(Process& process, Term handle, Term size) {
   const std::optional<std::int64_t> count = to_size(size);
   if (!count) return refuse(process, size);
-  return on_settled_file(process, handle, [count = *count](OpenFile& file, Heap& heap) {
-    return file.read(heap, count);
-  });
+  return on_settled_file(process, handle,
+                         [count = *count](OpenFile& file, Heap& heap) { return file.read(heap, count); });
 }
 
 Term read_line(Process& process, Term handle) {
-  return on_settled_file(process, handle,
-                         [](OpenFile& file, Heap& heap) { return file.read_line(heap); });
+  return on_settled_file(process, handle, [](OpenFile& file, Heap& heap) { return file.read_line(heap); });
 }
 
 Term read_at(Process& process, Term handle, Term position, Term size) {
@@ -173,12 +178,13 @@ Term write_now(Process& process, Term handle, std::optional<std::int64_t> offset
   });
 }
 
-bool try_to_delay(Process& process, Term handle, Term data) {
-  PortCall call(process, port_of(process, handle));
-  auto* const driver = call.driver_as<FileDriver>();
-  if (driver == nullptr || driver->file()->modes.delay_bytes == 0) return false;
+bool try_to_delay(Process& process, Term record, Term data) {
+  const Handle* const handle = own_handle(process, record);
+  if (handle == nullptr || !handle->delays_writes) return false;
   const std::optional<std::size_t> size = iodata_size(data);
-  return size && driver->delay(call, data, *size);
+  PortCall call(process, handle->port);
+  auto* const driver = call.driver_as<FileDriver>();
+  return driver != nullptr && size && driver->delay(call, data, *size);
 }
 
 Term write(Process& process, Term handle, Term data) {
@@ -216,8 +222,8 @@ Term truncate(Process& process, Term handle) {
 template <auto Call>
 Term synchronise(Process& process, Term handle) {
   return on_settled_file(process, handle, [](OpenFile& file, Heap&) {
-    return after(file.leave_worker(), 
-        [&] { return status_of(uninterrupted([&] { return Call(file.descriptor()); })); });
+    return after(file.leave_worker(),
+                 [&] { return status_of(uninterrupted([&] { return Call(file.descriptor()); })); });
   });
 }
 

@@ -2,7 +2,8 @@
 //
 // Every operation is first tried on the caller's worker. One that would block or take long fails there with
 // EAGAIN, having kept its progress, and is then repeated on a thread where it may wait: see perform().
-// Threads: whoever holds the mutex. It is only contended when a timer or the owner's end meets such a thread.
+// Threads: the owner's operations follow each other. Only a file that delays writes is also used by its
+//          port, when the time is up or the owner ends, so only that one is locked.
 #pragma once
 
 #include <sys/stat.h>
@@ -81,12 +82,18 @@ class OpenFile {
   // Writes what is delayed, and keeps an error for settle(). False if some is left, since a pipe is full.
   bool write_delayed();
 
+  std::unique_lock<std::mutex> lock_if_shared() {
+    return modes.delay_bytes == 0 ? std::unique_lock<std::mutex>() : std::unique_lock(mutex);
+  }
+
   int descriptor() const { return descriptor_.get(); }
   OwnedDescriptor release_descriptor() { return std::move(descriptor_); }
 
   const FileModes modes;
   std::mutex mutex;
   bool may_wait = false;
+  // What reading and writing have cost since this was reset.
+  std::size_t spent_reductions = 0;
   // Set without the mutex when the owner has ended. A wait then gives up, and takes no data.
   std::atomic<bool> is_abandoned = false;
 
@@ -120,12 +127,14 @@ inline Term answer(Heap& heap, const PosixResult<Term>& result) {
 // What a builtin returns to have `operation(file, heap)` done. That is as a BlockingJob, and may run twice.
 Term perform(Process& caller, std::shared_ptr<OpenFile> file, auto operation) {
   {
-    const std::scoped_lock lock(file->mutex);
+    const std::unique_lock lock = file->lock_if_shared();
+    file->spent_reductions = 1;
     const auto result = operation(*file, caller.heap);
+    caller.charge(file->spent_reductions);
     if (result || result.error() != EAGAIN) return answer(caller.heap, result);
   }
   return offload(caller, [file = std::move(file), operation = std::move(operation)](Heap& heap) mutable {
-    const std::scoped_lock lock(file->mutex);
+    const std::unique_lock lock = file->lock_if_shared();
     file->may_wait = true;
     const Term result = answer(heap, operation(*file, heap));
     file->may_wait = false;

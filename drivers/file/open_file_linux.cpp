@@ -7,6 +7,7 @@
 #include "drivers/file/file_info.h"
 #include "drivers/file/open_file.h"
 #include "rt/base/standard_streams.h"
+#include "rt/executor/slice.h"
 #include "rt/term/bits.h"
 #include "rt/term/iolist.h"
 
@@ -15,6 +16,8 @@ namespace {
 
 // A worker moves this much to or from the page cache in about a millisecond.
 constexpr std::size_t kMaxQuickBytes = 4 << 20;
+constexpr std::size_t kBytesPerReduction = kMaxQuickBytes / kSliceReductions;
+constexpr std::size_t kReductionsPerCall = 4;
 // Up to this, a count is taken at its word. Beyond it, memory follows what the file holds.
 constexpr std::size_t kMaxTrustedBytes = 64 << 10;
 constexpr std::size_t kMinLineReadBytes = 256;
@@ -46,7 +49,8 @@ std::optional<Output> Output::of(Heap& heap, Term iodata) {
     if (!size || *size > kMaxByteSize) return std::nullopt;
     iodata = flatten_to_bits(heap, iodata, *size * 8);
   }
-  const std::string_view bytes(reinterpret_cast<const char*>(byte_at(bit_address(iodata))), byte_size(iodata));
+  const std::string_view bytes(reinterpret_cast<const char*>(byte_at(bit_address(iodata))),
+                               byte_size(iodata));
   if (const Term owner = bits_object(iodata).owner; owner.is_pointer() && bit_size(iodata) > kMaxInlineBits)
     return Output{share(*owned_buffer(owner)), bytes, {}};
   SharedBytes copy(Buffer::create(bytes.size()));
@@ -111,7 +115,10 @@ bool OpenFile::write_delayed() {
 PosixResult<std::size_t> OpenFile::transfer(short event, auto call) {
   if (may_be_standard_output_) flush_standard_output();
   while (true) {
-    if (const ssize_t count = uninterrupted(call); count != -1) return static_cast<std::size_t>(count);
+    if (const ssize_t count = uninterrupted(call); count != -1) {
+      spent_reductions += kReductionsPerCall + static_cast<std::size_t>(count) / kBytesPerReduction;
+      return static_cast<std::size_t>(count);
+    }
     if (errno != EAGAIN || !may_wait) return last_error();
     pollfd wanted{.fd = descriptor(), .events = event};
     poll(&wanted, 1, kWaitMilliseconds);
@@ -149,7 +156,8 @@ Status OpenFile::fill(ReadBuffer& buffer, std::size_t count, std::size_t ahead,
   std::size_t step = count + ahead > kMaxTrustedBytes ? bytes_left(offset) + 1 : 0;
   while (buffer.size() < count) {
     step = std::max({step, buffer.size(), kMaxTrustedBytes});
-    const PosixResult<bool> has_more = read_more(buffer, std::min(count - buffer.size() + ahead, step), offset);
+    const PosixResult<bool> has_more =
+        read_more(buffer, std::min(count - buffer.size() + ahead, step), offset);
     if (!has_more) return std::unexpected(has_more.error());
     if (!*has_more) break;
   }
@@ -194,7 +202,8 @@ PosixResult<Term> OpenFile::read_all(Heap& heap) {
   while (true) {
     const std::size_t held = ahead_.size();
     const PosixResult<bool> has_more = read_more(
-        ahead_, held < size_when_opened_ ? size_when_opened_ - held + 1 : std::max(held, kMaxTrustedBytes), {});
+        ahead_, held < size_when_opened_ ? size_when_opened_ - held + 1 : std::max(held, kMaxTrustedBytes),
+        {});
     if (!has_more) return std::unexpected(has_more.error());
     if (!*has_more) return ok_with(heap, ahead_.take(heap, held, false));
   }
