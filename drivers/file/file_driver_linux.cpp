@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "drivers/file/file_driver.h"
+#include "rt/executor/report.h"
 #include "rt/term/iolist.h"
 
 namespace clause::drivers {
@@ -31,7 +32,8 @@ void FileDriver::set_alarm(PortCall& call) {
   if (!alarm_) return;
   const std::int64_t milliseconds = file_->modes.delay_milliseconds;
   // A time of zero would stop the timer.
-  const itimerspec time{.it_value = {.tv_sec = milliseconds / 1000, .tv_nsec = milliseconds % 1000 * 1'000'000 + 1}};
+  const itimerspec time{
+      .it_value = {.tv_sec = milliseconds / 1000, .tv_nsec = milliseconds % 1000 * 1'000'000 + 1}};
   timerfd_settime(alarm_->number(), 0, &time, nullptr);
   alarm_->wake_when_ready(Direction::kRead, call.port());
 }
@@ -56,7 +58,14 @@ void FileDriver::close(PortCall& call) {
   file_->is_abandoned = true;
   if (!has_delayed_) return;
   const std::scoped_lock lock(file_->mutex);
-  if (file_->delayed().empty() || file_->write_delayed()) return;
+  if (file_->delayed().empty() || file_->write_delayed()) {
+    // No call is left to return the error.
+    if (const int error = file_->take_delayed_error(); error != 0) {
+      write_error("clause: a delayed write to a file that was left open has failed: " +
+                  std::generic_category().message(error) + "\n");
+    }
+    return;
+  }
   PosixResult<Descriptor> pipe = Descriptor::watch(call.port().runtime, file_->release_descriptor());
   if (!pipe) return;
   std::move(*pipe).finish_in_background(

@@ -23,10 +23,10 @@ Term make_file_info(Heap& heap, const struct stat& status, bool can_read, bool c
   const auto time = [&](time_t seconds) { return make_integer(heap, seconds); };
   const auto number = [&](std::uint64_t value) { return make_unsigned(heap, value); };
   return ok_with(heap, tuple_of(heap, "file_info"_atom, number(status.st_size), type_name(status.st_mode),
-                                access_name(can_read, can_write), time(status.st_atime), time(status.st_mtime),
-                                time(status.st_ctime), number(status.st_mode), number(status.st_nlink),
-                                number(status.st_dev), number(status.st_rdev), number(status.st_ino),
-                                number(status.st_uid), number(status.st_gid)));
+                                access_name(can_read, can_write), time(status.st_atime),
+                                time(status.st_mtime), time(status.st_ctime), number(status.st_mode),
+                                number(status.st_nlink), number(status.st_dev), number(status.st_rdev),
+                                number(status.st_ino), number(status.st_uid), number(status.st_gid)));
 }
 
 }  // namespace clause::drivers

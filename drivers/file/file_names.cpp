@@ -58,9 +58,10 @@ Term by_size(Process& process, Path path, off_t max_quick_bytes, BlockingJob job
 }
 
 Term read_file(Process& process, Path path) {
-  return perform(process, std::make_shared<OpenFile>(FileModes{.reads = true}), [path](OpenFile& file, Heap& heap) {
-    return after(file.open(path), [&] { return file.read_all(heap); });
-  });
+  return perform(process, std::make_shared<OpenFile>(FileModes{.reads = true}),
+                 [path](OpenFile& file, Heap& heap) {
+                   return after(file.open(path), [&] { return file.read_all(heap); });
+                 });
 }
 
 Term write_file(Process& process, Path path, Term data) {
@@ -69,7 +70,7 @@ Term write_file(Process& process, Path path, Term data) {
   return perform(process, std::make_shared<OpenFile>(FileModes{.writes = true, .flags = O_TRUNC}),
                  [path, output = std::move(*output)](OpenFile& file, Heap&) mutable {
                    const Status written = after(file.open(path), [&] { return file.write(output); });
-return after(written, [&] { return file.close(); });
+                   return after(written, [&] { return file.close(); });
                  });
 }
 
@@ -156,7 +157,9 @@ Term name_status(Process& process, Path path) {
 
 // -1 leaves one as it is.
 Term set_owner(Process& process, Path path, Term user, Term group) {
-  const auto is_id = [](Term id) { return id.is_small() && id.as_small() >= -1 && id.as_small() <= UINT32_MAX; };
+  const auto is_id = [](Term id) {
+    return id.is_small() && id.as_small() >= -1 && id.as_small() <= UINT32_MAX;
+  };
   if (!is_id(user) || !is_id(group)) return bad_argument(process);
   return answer(process.heap, status_of(chown(path.c_str(), static_cast<uid_t>(user.as_small()),
                                               static_cast<gid_t>(group.as_small()))));

@@ -79,6 +79,7 @@ class OpenFile {
   // Accepted, and not yet written.
   std::string& delayed() { return delayed_; }
   bool has_delayed_error() const { return delayed_error_ != 0; }
+  int take_delayed_error() { return std::exchange(delayed_error_, 0); }
   // Writes what is delayed, and keeps an error for settle(). False if some is left, since a pipe is full.
   bool write_delayed();
 

@@ -96,7 +96,7 @@ Status OpenFile::close() {
 Status OpenFile::settle() {
   if (delayed_.size() > kMaxQuickBytes && !may_wait) return leave_worker();
   if (!delayed_.empty() && !write_delayed()) return std::unexpected(EAGAIN);
-  return has_delayed_error() ? Status(std::unexpected(std::exchange(delayed_error_, 0))) : Status();
+  return has_delayed_error() ? Status(std::unexpected(take_delayed_error())) : Status();
 }
 
 bool OpenFile::write_delayed() {
@@ -234,7 +234,7 @@ Status OpenFile::write(Output& output) {
 
 // Gives back what was read ahead. A pipe cannot take it, and there it stays valid.
 void OpenFile::unread() {
-  if (ahead_.size() != 0) static_cast<void>(seek(0, SEEK_CUR));
+  if (ahead_.size() != 0) std::ignore = seek(0, SEEK_CUR);
 }
 
 PosixResult<std::int64_t> OpenFile::seek(std::int64_t offset, int whence) {

@@ -9,7 +9,7 @@ namespace clause::drivers {
 
 std::span<char> ReadBuffer::room(std::size_t wanted) {
   const auto spare = [&] { return buffer_->capacity_bytes() - (bytes_.data() - start()) - size(); };
-  if (buffer_ != nullptr && bytes_.empty()) bytes_ = {start(), 0};
+  if (buffer_ != nullptr && bytes_.empty()) bytes_ = {start(), start()};
   if (buffer_ == nullptr || spare() < (bytes_.empty() ? wanted : 1)) {
     const SharedBytes old = std::exchange(buffer_, SharedBytes(Buffer::create(size() + wanted)));
     bytes_ = {start(), bytes_.copy(start(), size())};

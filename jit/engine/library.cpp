@@ -61,7 +61,8 @@ std::optional<fs::path> Library::find_module(std::string_view name) const {
 
 bool Library::owns(const fs::path& file) const {
   const fs::path library = base_folder_ / options_.library;
-  return is_inside(base_folder_ / file, library / "otp/lib") || is_inside(base_folder_ / file, library / "erlib");
+  return is_inside(base_folder_ / file, library / "otp/lib") ||
+         is_inside(base_folder_ / file, library / "erlib");
 }
 
 syntax::Options Library::reading_options(const fs::path& file) const {

@@ -33,7 +33,8 @@ std::optional<fs::path> find_include(const IncludeRequest& request, const Option
   std::vector<fs::path> folders{request.including_file.parent_path(), {}, request.main_file.parent_path()};
   folders.insert(folders.end(), options.include_folders.begin(), options.include_folders.end());
   for (const fs::path& folder : folders) {
-    if (fs::path candidate = folder == "." ? fs::path(name) : folder / name; is_file(options.base_folder / candidate))
+    if (fs::path candidate = folder == "." ? fs::path(name) : folder / name;
+        is_file(options.base_folder / candidate))
       return candidate;
   }
   if (!request.is_library || !options.find_application) return std::nullopt;
