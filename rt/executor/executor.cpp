@@ -188,10 +188,30 @@ bool Executor::should_yield(Process& process) {
          process.slot.needs_attention.load(std::memory_order_relaxed);
 }
 
+void Executor::forget(Process& ended) {
+  timers_.disarm(ended.slot);
+  if (std::exchange(ended.slot.has_had_timers, false)) message_timers().cancel_all_for(ended.pid);
+}
+
+void Executor::start_timer(std::unique_ptr<MessageTimers::Timer> timer) {
+  const Term destination = timer->destination;
+  if (message_timers().start(std::move(timer))) pool_.announce_deadline();
+  // After the start, so that either the ending process finds the timer, or it is seen here to have ended.
+  if (destination.is_pid() &&
+      !runtime_.processes().with_slot(destination, [](ProcessSlot& slot) { slot.has_had_timers = true; }))
+    message_timers().cancel_all_for(destination);
+}
+
 void Executor::fire_timers(Worker& worker) {
   flush_stale_output();
   if (timers_.earliest() == kNever) return;
   const Clock::time_point now = Clock::now();
+  if (message_timers().earliest() <= now) {
+    Process* const next = std::exchange(worker.next, nullptr);
+    message_timers().fire(runtime_, worker, now);
+    publish_next(worker);
+    worker.next = next;
+  }
   while (timers_.earliest() <= now) {
     // The slot may have a new process by now, to which a poke is harmless.
     ProcessSlot* const slot = timers_.take_due(now);

@@ -64,7 +64,11 @@ class Executor {
   // Each takes a process that the caller owns. wake() may run it next, ahead of the queue.
   void enqueue(Worker& worker, Process& process);
   void wake(Worker& worker, Process& process);
-  void forget(Process& ended) { timers_.disarm(ended.slot); }
+  // Drops the timers of a process that is marked as ended.
+  void forget(Process& ended);
+
+  void start_timer(std::unique_ptr<MessageTimers::Timer> timer);
+  MessageTimers& message_timers() { return timers_.messages(); }
 
   // From any thread.
   void post(std::shared_ptr<Task> task) { pool_.post(std::move(task)); }

@@ -138,8 +138,8 @@ void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
   }
 
   drop_all_watches(process);
-  executor.forget(process);
   announce_end(cascade, process, reason);
+  executor.forget(process);
   runtime_.processes().destroy(process);
 }
 

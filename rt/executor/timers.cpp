@@ -12,6 +12,7 @@ bool Timers::move(ProcessSlot& slot, Clock::time_point deadline) {
 }
 
 void Timers::clear() {
+  messages_.clear();
   while (take_due(kNever) != nullptr) {
   }
 }

@@ -1,4 +1,4 @@
-// The deadlines of waiting processes.
+// The deadlines of waiting processes, and with them those of the timers that send messages.
 //
 // A timer only pokes its process, which then looks at the clock itself. So it never fires early, and
 // need not be cancelled when a message comes first. Nor is it moved to a later deadline: a server that
@@ -8,6 +8,7 @@
 
 #include <set>
 
+#include "rt/executor/message_timers.h"
 #include "rt/process/process_slot.h"
 
 namespace clause {
@@ -23,7 +24,8 @@ class Timers {
   }
   void clear();
 
-  Clock::time_point earliest() const { return earliest_.load(); }
+  Clock::time_point earliest() const { return std::min(earliest_.load(), messages_.earliest()); }
+  MessageTimers& messages() { return messages_; }
   // Disarms it. Null if none is due.
   ProcessSlot* take_due(Clock::time_point now);
 
@@ -36,6 +38,7 @@ class Timers {
   SpinLock lock_;
   std::set<std::pair<Clock::time_point, ProcessSlot*>> entries_ CLAUSE_GUARDED_BY(lock_);
   std::atomic<Clock::time_point> earliest_ = kNever;
+  MessageTimers messages_;
 };
 
 }  // namespace clause

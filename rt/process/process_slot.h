@@ -38,6 +38,8 @@ struct alignas(64) ProcessSlot {
   bool is_related CLAUSE_GUARDED_BY(lock) = false;
   // Its timer fired while it was not waiting, so it must look at the clock before it does.
   bool was_poked CLAUSE_GUARDED_BY(lock) = false;
+  // It has been the destination of a timer. Set under the lock, and read once the process has ended.
+  bool has_had_timers = false;
   // These two may be read without the lock, as hints.
   std::atomic<bool> has_mail = false;
   std::atomic<bool> needs_attention = false;  // it has a doom or errands
