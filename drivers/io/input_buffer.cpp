@@ -28,7 +28,7 @@ void InputBuffer::move_to_new_buffer(std::size_t capacity) {
   buffer_ = std::move(fresh);
 }
 
-PosixResult<std::size_t> InputBuffer::read_from(int descriptor, std::size_t wanted) {
+PosixResult<std::size_t> InputBuffer::read_from(int descriptor, std::size_t wanted, std::size_t limit) {
   std::array<char, kReadBytes> scratch;  // NOLINT(*-member-init): only what is read is used
   const std::size_t held = bytes_.size();
   const std::size_t missing = wanted > held ? wanted - held : kBulkBytes;
@@ -37,14 +37,15 @@ PosixResult<std::size_t> InputBuffer::read_from(int descriptor, std::size_t want
     // Doubling, so a long packet is copied a bounded number of times.
     move_to_new_buffer(held + std::max(kReadBytes, wanted > held ? std::min(missing, held) : held));
   }
-  const std::span<char> target =
+  std::span<char> target =
       is_bulk ? room().first(std::min(room().size(), std::max(missing, kReadBytes))) : scratch;
+  target = target.first(std::min(target.size(), limit));
 
   const ssize_t result = uninterrupted([&] { return read(descriptor, target.data(), target.size()); });
   const int error = errno;
   const auto count = static_cast<std::size_t>(std::max<ssize_t>(result, 0));
   has_drained_ = count < target.size();
-  if (count != 0) expects_bulk_ = count >= kBulkBytes || !has_drained_;
+  if (count != 0) expects_bulk_ = count >= kBulkBytes || (!has_drained_ && count != limit);
   if (!is_bulk && count != 0) {
     if (room().size() < count) move_to_new_buffer(2 * held + count);
     std::copy_n(scratch.data(), count, room().data());

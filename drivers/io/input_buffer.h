@@ -16,8 +16,8 @@ class InputBuffer {
   static constexpr std::size_t kReadBytes = 64 << 10;
 
   // One read(). Gives the number of new bytes, which is 0 at the end; EAGAIN is an error here.
-  // `wanted` is how many bytes the caller needs in all, if it knows.
-  PosixResult<std::size_t> read_from(int descriptor, std::size_t wanted = 0);
+  // `wanted` is how many bytes the caller needs in all, if it knows. No more than `limit` are read.
+  PosixResult<std::size_t> read_from(int descriptor, std::size_t wanted = 0, std::size_t limit = SIZE_MAX);
   // Whether the last read took less than it could, so that another would probably find nothing.
   bool has_drained() const { return has_drained_; }
 
