@@ -106,6 +106,8 @@ Term open_watched_letter(Process& watcher, const Letter& letter) {
   const Term tag = watch->tag == nullptr ? "DOWN"_atom : copy_term(watch->tag->letter.term, heap);
   const Term item = watch->item.is_atom() ? tuple_of(heap, watch->item, kLocalNode) : watch->item;
   const Term type = watch->is_for_port ? "port"_atom : "process"_atom;
+  // A closed port has let go of its watchers, and its 'DOWN' is delivered under Signals' mutex.
+  if (watch->is_for_port) watch->target = Term::nil();
   end_monitor(watcher, *watch);
   return tuple_of(heap, tag, make_reference(heap, letter.reference), type, item, letter.term);
 }
