@@ -1,4 +1,4 @@
-%% Clause has no `socket` module, and so no {inet_backend, socket}. But `inet` comes here to complete an address
+%% Clause has no `socket` module. But `inet` comes here to complete an address
 %% that is given as a map.
 -module(prim_socket).
 -export([enc_sockaddr/1, '$handle_undefined_function'/2]).

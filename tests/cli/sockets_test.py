@@ -10,8 +10,8 @@ class Sockets(CommandTest):
         program = self.printer(
             "app.erl",
             f"begin {LISTEN}, {{ok, _}} = {CONNECT}, {{ok, _}} = gen_tcp:accept(L), {{ok, _}} = {CONNECT},"
-            f" [Last | _] = fill([]), Errors = [gen_tcp:accept(L), {CONNECT}], gen_tcp:close(Last),"
-            " {Errors, element(1, gen_tcp:accept(L, 10000))} end",
+            f" [Last | Rest] = fill([]), Errors = [gen_tcp:accept(L), {CONNECT}], gen_tcp:close(Last),"
+            " {Word, _} = gen_tcp:accept(L, 10000), [gen_tcp:close(S) || S <- Rest], {Errors, Word} end",
             "fill(Open) ->",
             "  case gen_tcp:listen(0, [{ip, loopback}]) of {ok, S} -> fill([S | Open]); {error, emfile} -> Open end.")
         self.assert_prints("{[{error,emfile},{error,emfile}],ok}\n",
@@ -34,4 +34,4 @@ class Sockets(CommandTest):
 
     def test_the_socket_backend_is_named_as_unsupported(self):
         program = self.printer("app.erl", "gen_tcp:listen(0, [{inet_backend, socket}, {ip, loopback}])")
-        self.assertRegex(self.complaint(program, status=1), "unsupported_builtin")
+        self.assertIn("unsupported_builtin,{gen_tcp_socket", self.complaint(program, status=127))
