@@ -70,7 +70,7 @@ accept(Listener) ->
 accept(Listener, Inherited) when is_list(Inherited) -> accept(Listener, infinity, Inherited);
 accept(Listener, Time) -> accept(Listener, Time, []).
 
-%% The kernel passes a listener's options on without being asked.
+%% The driver passes all of a listener's options on without being asked.
 -spec accept(port(), time(), [atom()]) -> result(port()).
 accept(Listener, Time, _Inherited) when is_integer(Time); Time =:= infinity ->
     await(Listener, clause_socket:accept(Listener, Time), Time).

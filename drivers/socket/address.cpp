@@ -40,7 +40,8 @@ template <typename Part, typename Ip>
 Term parts_term(Heap& heap, const Ip& ip) {
   const auto parts = std::bit_cast<Parts<Ip, Part>>(ip);
   const Unfilled tuple = allocate_tuple(heap, parts.size());
-  std::ranges::transform(parts, tuple.fields.begin(), [](Part part) { return Term::small(swap_network_order(part)); });
+  std::ranges::transform(parts, tuple.fields.begin(),
+                         [](Part part) { return Term::small(swap_network_order(part)); });
   return tuple.term;
 }
 
@@ -65,7 +66,8 @@ std::optional<SocketAddress> read_internet(int family, Term ip, Term port) {
 
 // A path that starts with a zero is an abstract name, all of whose bytes count.
 std::optional<SocketAddress> read_local(Term name) {
-  const std::optional<std::string> path = is_binary(name) ? std::string(BinaryBytes(name).view()) : string_to_utf8(name);
+  const std::optional<std::string> path =
+      is_binary(name) ? std::string(BinaryBytes(name).view()) : string_to_utf8(name);
   if (!path) return std::nullopt;
   const std::size_t size = path->size() + (path->empty() || path->front() == '\0' ? 0 : 1);
   if (size > sizeof(sockaddr_un::sun_path)) return std::nullopt;
@@ -79,7 +81,8 @@ std::optional<SocketAddress> read_local(Term name) {
 std::optional<SocketAddress> read_map(int family, Term map) {
   if (map_find(map, "family"_atom) != family_term(family)) return std::nullopt;
   if (family == AF_UNIX) return read_local(map_find(map, "path"_atom));
-  std::optional<SocketAddress> address = read_internet(family, map_find(map, "addr"_atom), map_find(map, "port"_atom));
+  std::optional<SocketAddress> address =
+      read_internet(family, map_find(map, "addr"_atom), map_find(map, "port"_atom));
   if (address && family == AF_INET6) {
     const auto field = [&](Term key) {
       return static_cast<std::uint32_t>(size_up_to(map_find(map, key), UINT32_MAX).value_or(0));
@@ -133,7 +136,8 @@ std::optional<SocketAddress> read_address(int family, Term address) {
 Term ip_term(Heap& heap, in_addr ip) { return parts_term<std::uint8_t>(heap, ip); }
 
 Term ip_term(Heap& heap, const sockaddr& address) {
-  if (address.sa_family == AF_INET) return ip_term(heap, reinterpret_cast<const sockaddr_in&>(address).sin_addr);
+  if (address.sa_family == AF_INET)
+    return ip_term(heap, reinterpret_cast<const sockaddr_in&>(address).sin_addr);
   return parts_term<std::uint16_t>(heap, reinterpret_cast<const sockaddr_in6&>(address).sin6_addr);
 }
 

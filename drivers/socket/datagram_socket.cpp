@@ -56,7 +56,8 @@ PosixResult<DatagramSocket::Datagram> DatagramSocket::read(PortCall& call, Heap&
     const ssize_t size = recv(number(), nullptr, 0, MSG_PEEK | MSG_TRUNC);
     if (size > std::ssize(scratch)) room = larger = std::vector<char>(static_cast<std::size_t>(size));
   }
-  if (settings_.is_buffer_chosen) room = room.first(std::min(room.size(), static_cast<std::size_t>(settings_.buffer)));
+  if (settings_.is_buffer_chosen)
+    room = room.first(std::min(room.size(), static_cast<std::size_t>(settings_.buffer)));
 
   SocketAddress source;
   source.storage.ss_family = static_cast<sa_family_t>(family());
@@ -90,7 +91,8 @@ Term DatagramSocket::try_receive(PortCall& call, Heap& heap, std::size_t /*lengt
   const PosixResult<Datagram> datagram = read(call, heap);
   if (!datagram) return datagram.error() == EAGAIN ? Term::none() : posix_error(heap, datagram.error());
   const auto [host, port, ancillary, data] = *datagram;
-  return ok_term(heap, ancillary.is_nil() ? tuple_of(heap, host, port, data) : tuple_of(heap, host, port, ancillary, data));
+  return ok_term(heap, ancillary.is_nil() ? tuple_of(heap, host, port, data)
+                                          : tuple_of(heap, host, port, ancillary, data));
 }
 
 bool DatagramSocket::deliver_next(PortCall& call) {

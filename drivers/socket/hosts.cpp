@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "drivers/drivers.h"
 #include "drivers/socket/socket.h"
 #include "rt/builtins/builtin.h"
 #include "rt/builtins/sizes.h"
@@ -69,12 +70,14 @@ Term find_service(Process& process, Term service, Term protocol_name) {
     servent* found = nullptr;
     std::array<char, kServiceEntryBytes> room{};
     if (port) {
-      getservbyport_r(htons(static_cast<std::uint16_t>(*port)), protocol.c_str(), &entry, room.data(), room.size(), &found);
+      getservbyport_r(htons(static_cast<std::uint16_t>(*port)), protocol.c_str(), &entry, room.data(),
+                      room.size(), &found);
     } else {
       getservbyname_r(name.c_str(), protocol.c_str(), &entry, room.data(), room.size(), &found);
     }
     if (found == nullptr) return posix_error(heap, EINVAL);
-    return ok_term(heap, port ? make_byte_list(heap, entry.s_name) : Term::small(ntohs(static_cast<std::uint16_t>(entry.s_port))));
+    return ok_term(heap, port ? make_byte_list(heap, entry.s_name)
+                              : Term::small(ntohs(static_cast<std::uint16_t>(entry.s_port))));
   });
 }
 

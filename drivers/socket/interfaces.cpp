@@ -3,6 +3,7 @@
 #include <net/if.h>
 #include <netpacket/packet.h>
 
+#include "drivers/drivers.h"
 #include "drivers/socket/socket.h"
 #include "rt/builtins/builtin.h"
 #include "rt/term/construct.h"
@@ -12,9 +13,12 @@ namespace clause::drivers {
 namespace {
 
 Term flags_term(Heap& heap, unsigned flags) {
-  constexpr std::pair<unsigned, Term> kNames[] = {
-      {IFF_UP, "up"_atom}, {IFF_BROADCAST, "broadcast"_atom}, {IFF_LOOPBACK, "loopback"_atom},
-      {IFF_POINTOPOINT, "pointtopoint"_atom}, {IFF_RUNNING, "running"_atom}, {IFF_MULTICAST, "multicast"_atom}};
+  constexpr std::pair<unsigned, Term> kNames[] = {{IFF_UP, "up"_atom},
+                                                  {IFF_BROADCAST, "broadcast"_atom},
+                                                  {IFF_LOOPBACK, "loopback"_atom},
+                                                  {IFF_POINTOPOINT, "pointtopoint"_atom},
+                                                  {IFF_RUNNING, "running"_atom},
+                                                  {IFF_MULTICAST, "multicast"_atom}};
   ListBuilder list(heap);
   for (const auto& [flag, name] : kNames) {
     if ((flags & flag) != 0) list.push(name);
@@ -30,7 +34,8 @@ Term addresses_term(Heap& heap, const ifaddrs& entry) {
   const int family = entry.ifa_addr == nullptr ? AF_UNSPEC : entry.ifa_addr->sa_family;
   if (family == AF_PACKET) {
     const auto& link = *reinterpret_cast<const sockaddr_ll*>(entry.ifa_addr);
-    list.push(tuple_of(heap, "hwaddr"_atom, make_byte_list(heap, {reinterpret_cast<const char*>(link.sll_addr), link.sll_halen})));
+    list.push(tuple_of(heap, "hwaddr"_atom,
+                       make_byte_list(heap, {reinterpret_cast<const char*>(link.sll_addr), link.sll_halen})));
   } else if (family == AF_INET || family == AF_INET6) {
     push_ip("addr"_atom, entry.ifa_addr);
     push_ip("netmask"_atom, entry.ifa_netmask);
@@ -48,7 +53,8 @@ Term interfaces(Caller& caller) {
   const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner(first, freeifaddrs);
   ListBuilder list(heap);
   for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
-    list.push(tuple_of(heap, make_byte_list(heap, entry->ifa_name), flags_term(heap, entry->ifa_flags), addresses_term(heap, *entry)));
+    list.push(tuple_of(heap, make_byte_list(heap, entry->ifa_name), flags_term(heap, entry->ifa_flags),
+                       addresses_term(heap, *entry)));
   }
   return ok_term(heap, list.finish());
 }

@@ -18,8 +18,21 @@ constexpr std::size_t kMaxRawOptionBytes = 64 << 10;
 
 // The values that an option takes.
 enum class Form : std::uint8_t {
-  kFlag, kInteger, kCount, kTimeout, kActive, kPacket, kMode, kDeliver, kDelimiter, kLinger, kInterface,
-  kMembership, kBinary, kRaw, kAncillary,
+  kFlag,
+  kInteger,
+  kCount,
+  kTimeout,
+  kActive,
+  kPacket,
+  kMode,
+  kDeliver,
+  kDelimiter,
+  kLinger,
+  kInterface,
+  kMembership,
+  kBinary,
+  kRaw,
+  kAncillary,
 };
 enum class Scope : std::uint8_t { kAny, kStream, kDatagram };
 
@@ -123,7 +136,9 @@ const Option* find_option(Term name, int family = AF_INET) {
 }
 
 bool is_flag(Term term) { return term == boolean(true) || term == boolean(false); }
-bool is_int(Term term) { return term.is_small() && term.as_small() >= INT32_MIN && term.as_small() <= UINT32_MAX; }
+bool is_int(Term term) {
+  return term.is_small() && term.as_small() >= INT32_MIN && term.as_small() <= UINT32_MAX;
+}
 int as_int(Term term) { return static_cast<int>(std::min<std::int64_t>(term.as_small(), INT32_MAX)); }
 
 template <typename Value>
@@ -135,7 +150,8 @@ std::string bytes_of(const Value& value) {
 std::optional<std::string> read_membership(Term value) {
   if (!is_tuple_of_size(value, 2) && !is_tuple_of_size(value, 3)) return std::nullopt;
   const std::span<const Term> parts = value.as_tuple();
-  if (const std::optional<in6_addr> group = read_ipv6(parts[0]); group && parts.size() == 2 && is_int(parts[1]))
+  if (const std::optional<in6_addr> group = read_ipv6(parts[0]);
+      group && parts.size() == 2 && is_int(parts[1]))
     return bytes_of(ipv6_mreq{*group, static_cast<unsigned>(as_int(parts[1]))});
   const std::optional<in_addr> group = read_ipv4(parts[0]);
   const std::optional<in_addr> interface = read_ipv4(parts[1]);
@@ -151,12 +167,14 @@ bool has_form(Form form, Term value) {
     case kCount: return is_int(value) && value.as_small() >= 0;
     case kTimeout: return value == "infinity"_atom || is_int(value);
     case kActive:
-      return is_flag(value) || value == "once"_atom || (value.is_small() && std::in_range<std::int16_t>(value.as_small()));
+      return is_flag(value) || value == "once"_atom ||
+             (value.is_small() && std::in_range<std::int16_t>(value.as_small()));
     case kPacket: return packet_type_from(value).has_value();
     case kMode: return value == "list"_atom || value == "binary"_atom;
     case kDeliver: return value == "port"_atom || value == "term"_atom;
     case kDelimiter: return size_up_to(value, UINT8_MAX).has_value();
-    case kLinger: return is_tuple_of_size(value, 2) && is_flag(value.as_tuple()[0]) && is_int(value.as_tuple()[1]);
+    case kLinger:
+      return is_tuple_of_size(value, 2) && is_flag(value.as_tuple()[0]) && is_int(value.as_tuple()[1]);
     case kInterface: return is_int(value) || read_ipv4(value);
     case kMembership: return read_membership(value).has_value();
     case kBinary: return is_binary(value);
@@ -173,7 +191,8 @@ std::string encode(Form form, Term value) {
   switch (form) {
     case kFlag: return bytes_of(value == boolean(true) ? 1 : 0);
     case kLinger:
-      return bytes_of(linger{value.as_tuple()[0] == boolean(true) && as_int(value.as_tuple()[1]) == 0 ? 1 : 0, 0});
+      return bytes_of(
+          linger{value.as_tuple()[0] == boolean(true) && as_int(value.as_tuple()[1]) == 0 ? 1 : 0, 0});
     case kMembership: return read_membership(value).value_or("");
     case kBinary: return std::string(BinaryBytes(value).view());
     default: return is_int(value) ? bytes_of(as_int(value)) : bytes_of(read_ipv4(value).value_or(in_addr{}));
@@ -181,8 +200,8 @@ std::string encode(Form form, Term value) {
 }
 
 bool set_in_kernel(const OptionTarget& target, int level, int number, std::string_view bytes) {
-  return target.descriptor == -1 ||
-         setsockopt(target.descriptor, level, number, bytes.data(), static_cast<socklen_t>(bytes.size())) == 0;
+  return target.descriptor == -1 || setsockopt(target.descriptor, level, number, bytes.data(),
+                                               static_cast<socklen_t>(bytes.size())) == 0;
 }
 
 // `bytes` gives the room, and what the kernel is to find there.
@@ -215,6 +234,8 @@ void follow_up(Settings& settings, Term name, Term value) {
     settings.is_buffer_chosen = true;
   } else if (name == "recbuf"_atom && !settings.is_buffer_chosen) {
     settings.buffer = std::max(settings.buffer, as_int(value));
+  } else if (name == "priority"_atom) {
+    settings.priority = as_int(value);
   } else if (name == "high_watermark"_atom) {
     settings.high_watermark = std::max(settings.high_watermark, 0);
     settings.low_watermark = std::min(settings.low_watermark, settings.high_watermark);
@@ -245,12 +266,15 @@ bool set_option(const OptionTarget& target, const Option& option, Term value, bo
     default: break;
   }
   if (option.name == "netns"_atom) return false;
-  if (option.name == "packet_size"_atom) settings.format.max_body_bytes = static_cast<std::uint32_t>(value.as_small());
+  if (option.name == "packet_size"_atom)
+    settings.format.max_body_bytes = static_cast<std::uint32_t>(value.as_small());
   if (option.flag != nullptr) settings.*option.flag = value == boolean(true);
-  if (option.integer != nullptr) settings.*option.integer = value.is_small() ? as_int(value) : Settings::kForever;
+  if (option.integer != nullptr)
+    settings.*option.integer = value.is_small() ? as_int(value) : Settings::kForever;
   follow_up(settings, option.name, value);
   // Code that is written for TCP also runs on other sockets, and on older kernels.
-  return option.number == 0 || set_in_kernel(target, option.level, option.number, encode(option.form, value)) ||
+  return option.number == 0 ||
+         set_in_kernel(target, option.level, option.number, encode(option.form, value)) ||
          option.level == IPPROTO_TCP;
 }
 
@@ -291,7 +315,8 @@ Term kernel_value(Heap& heap, const OptionTarget& target, const Option& option) 
   }
   int number = 0;
   std::memcpy(&number, bytes.data(), bytes.size());
-  if (option.form == kInterface && option.level == IPPROTO_IP) return ip_term(heap, std::bit_cast<in_addr>(number));
+  if (option.form == kInterface && option.level == IPPROTO_IP)
+    return ip_term(heap, std::bit_cast<in_addr>(number));
   return option.form == kFlag ? boolean(number != 0) : Term::small(number);
 }
 
@@ -348,9 +373,11 @@ Term get_options(Heap& heap, const OptionTarget& target, Term names) {
       continue;
     }
     const Option* const option = find_option(name, target.family);
-    if (option == nullptr || option->form == kDelimiter || option->form == kMembership || option->form == kRaw)
+    if (option == nullptr || option->form == kDelimiter || option->form == kMembership ||
+        option->form == kRaw)
       return Term::none();
-    if (const Term value = option_value(heap, target, *option); !value.is_none()) list.push(tuple_of(heap, name, value));
+    if (const Term value = option_value(heap, target, *option); !value.is_none())
+      list.push(tuple_of(heap, name, value));
   }
   return names.is_nil() ? list.finish() : Term::none();
 }

@@ -1,4 +1,5 @@
-// The options of inet:setopts/2 and inet:getopts/2: those that the driver keeps, and those that the kernel does.
+// The options of inet:setopts/2 and inet:getopts/2: those that the driver keeps, and those that the kernel
+// does.
 #pragma once
 
 #include <sys/socket.h>
@@ -22,6 +23,8 @@ struct SocketSettings {
   // The kernel is only told of {true, 0}: with more, it would block a worker in close().
   bool lingers = false;
   int linger_seconds = 0;
+  // The one option that the kernel does not pass from a listener to what it accepts.
+  int priority = 0;
 
   int buffer = 9216;
   bool is_buffer_chosen = false;
@@ -54,7 +57,8 @@ struct OptionTarget {
 };
 
 bool is_valid_option(Term name, Term value);
-// False if a value is not valid, or the kernel refuses one. `has_run_out` is set if {active, N} leaves no count.
+// False if a value is not valid, or the kernel refuses one. `has_run_out` is set if {active, N} leaves no
+// count.
 bool set_options(const OptionTarget& target, Term options, bool& has_run_out);
 // A list, without the options that this socket does not have. None if one is unknown.
 Term get_options(Heap& heap, const OptionTarget& target, Term names);

@@ -19,7 +19,9 @@ Waiter Waiter::of(Process& caller, Patience patience) {
   return {caller.pid, new_reference_number(caller), patience == Patience::kByMessage};
 }
 
-Term Waiter::tag(Heap& heap) const { return is_tag_integer ? size_term(number) : make_reference(heap, number); }
+Term Waiter::tag(Heap& heap) const {
+  return is_tag_integer ? size_term(number) : make_reference(heap, number);
+}
 
 bool Waiter::has_tag(Term tag) const {
   return is_tag_integer ? tag == size_term(number) : tag.is_reference() && tag.reference_number() == number;
@@ -27,8 +29,9 @@ bool Waiter::has_tag(Term tag) const {
 
 bool Waiter::is_alive(const PortCall& call) const {
   bool is_doomed = false;
-  return call.port().runtime.processes().with_slot(pid, [&](ProcessSlot& slot) { is_doomed = slot.is_doomed; }) &&
-         !is_doomed;
+  return call.port().runtime.processes().with_slot(pid, [&](ProcessSlot& slot) {
+    is_doomed = slot.is_doomed;
+  }) && !is_doomed;
 }
 
 void Waiter::answer(PortCall& call, Term answer) const {
@@ -41,7 +44,8 @@ Socket* Socket::of(const PortCall& call) {
 }
 
 Term Socket::open(Heap& heap, Runtime& runtime, Worker& worker, Term owner, std::unique_ptr<Socket> socket) {
-  PortSettings settings{.name = socket->is_stream() ? "tcp_inet" : "udp_inet", .busy_limits = PortSettings::BusyLimits()};
+  PortSettings settings{.name = socket->is_stream() ? "tcp_inet" : "udp_inet",
+                        .busy_limits = PortSettings::BusyLimits()};
   const Term port = open_port(runtime, worker, owner, std::move(socket), std::move(settings));
   return port.is_none() ? error_term(heap, "system_limit"_atom) : ok_term(heap, port);
 }
@@ -98,7 +102,8 @@ Term Socket::receive(PortCall& call, Process& caller, std::size_t length, Patien
 }
 
 void Socket::answer_receiver(PortCall& call, Term answer) {
-  if (const std::optional<Waiter> receiver = std::exchange(receiver_, std::nullopt)) receiver->answer(call, answer);
+  if (const std::optional<Waiter> receiver = std::exchange(receiver_, std::nullopt))
+    receiver->answer(call, answer);
 }
 
 void Socket::serve_input(PortCall& call) {
@@ -130,7 +135,8 @@ void Socket::deliver(PortCall& call, Term message) {
 }
 
 void Socket::announce_passive(PortCall& call) const {
-  call.send_to_owner(tuple_of(call.heap(), is_stream_ ? "tcp_passive"_atom : "udp_passive"_atom, call.port().id));
+  call.send_to_owner(
+      tuple_of(call.heap(), is_stream_ ? "tcp_passive"_atom : "udp_passive"_atom, call.port().id));
 }
 
 Term Socket::data_term(Heap& heap, std::string_view bytes,

@@ -87,14 +87,6 @@ class Socket : public Driver {
   std::optional<int> borrowed_number;
 
  protected:
-  // An errno, if a receive of `length` bytes cannot be asked for now.
-  virtual int refuse_receive(std::size_t length) = 0;
-  // The answer to a receive, or none if it must wait. `insists` rules out any guess that nothing has come.
-  virtual Term try_receive(PortCall& call, Heap& heap, std::size_t length, bool insists) = 0;
-  // Sends the owner one message, and says whether there may be more.
-  virtual bool deliver_next(PortCall& call) = 0;
-  virtual void note_new_options(PortCall& /*call*/, bool /*was_active*/) {}
-
   // Serves the waiting receiver, and then the owner of an active socket.
   void serve_input(PortCall& call);
   bool is_active() const { return settings_.activity != Activity::kPassive; }
@@ -102,7 +94,8 @@ class Socket : public Driver {
   void deliver(PortCall& call, Term message);
   void answer_receiver(PortCall& call, Term answer);
   // As `mode` and `header` have it. `make_binary` is given a part of `bytes`.
-  Term data_term(Heap& heap, std::string_view bytes, const std::function<Term(std::string_view)>& make_binary) const;
+  Term data_term(Heap& heap, std::string_view bytes,
+                 const std::function<Term(std::string_view)>& make_binary) const;
   void count_received(PortCall& call, std::size_t bytes);
 
   std::optional<Descriptor> descriptor_;
@@ -111,6 +104,14 @@ class Socket : public Driver {
   std::optional<Waiter> receiver_;
 
  private:
+  // An errno, if a receive of `length` bytes cannot be asked for now.
+  virtual int refuse_receive(std::size_t length) = 0;
+  // The answer to a receive, or none if it must wait. `insists` rules out any guess that nothing has come.
+  virtual Term try_receive(PortCall& call, Heap& heap, std::size_t length, bool insists) = 0;
+  // Sends the owner one message, and says whether there may be more.
+  virtual bool deliver_next(PortCall& call) = 0;
+  virtual void note_new_options(PortCall& /*call*/, bool /*was_active*/) {}
+
   void announce_passive(PortCall& call) const;
 
   const int family_;

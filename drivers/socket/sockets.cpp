@@ -1,6 +1,7 @@
 // The builtins beneath erlib/prim_inet.erl and erlib/inet_db.erl. erlib/clause_socket.erl has their types.
 #include <fcntl.h>
 
+#include "drivers/drivers.h"
 #include "drivers/socket/datagram_socket.h"
 #include "drivers/socket/stream_socket.h"
 #include "rt/builtins/builtin.h"
@@ -11,7 +12,9 @@
 namespace clause::drivers {
 namespace {
 
-Term outcome(Process& process, int error) { return error == 0 ? "ok"_atom : posix_error(process.heap, error); }
+Term outcome(Process& process, int error) {
+  return error == 0 ? "ok"_atom : posix_error(process.heap, error);
+}
 Term invalid(Process& process) { return posix_error(process.heap, EINVAL); }
 
 // Gives `use(call, socket)`, or einval unless `port` is an open socket of that kind.
@@ -34,7 +37,8 @@ Patience patience_from(Term timeout) {
   return timeout == Term::small(0) ? Patience::kNone : Patience::kWaits;
 }
 
-Term open_on(Process& process, OwnedDescriptor owned, int family, bool is_stream, std::optional<int> borrowed) {
+Term open_on(Process& process, OwnedDescriptor owned, int family, bool is_stream,
+             std::optional<int> borrowed) {
   if (!owned) return posix_error(process.heap, errno);
   SocketAddress peer;
   const bool is_connected = borrowed && getpeername(owned.get(), peer.get(), &peer.size) == 0;
@@ -55,8 +59,8 @@ Term open_socket(Process& process, Term protocol, Term family_name) {
   const bool is_stream = protocol == "tcp"_atom || protocol == "mptcp"_atom;
   if (!is_stream && protocol != "udp"_atom) return posix_error(process.heap, EPROTONOSUPPORT);
   const int type = (is_stream ? SOCK_STREAM : SOCK_DGRAM) | SOCK_NONBLOCK | SOCK_CLOEXEC;
-  return open_on(process, OwnedDescriptor(socket(family, type, protocol == "mptcp"_atom ? IPPROTO_MPTCP : 0)), family,
-                 is_stream, std::nullopt);
+  return open_on(process, OwnedDescriptor(socket(family, type, protocol == "mptcp"_atom ? IPPROTO_MPTCP : 0)),
+                 family, is_stream, std::nullopt);
 }
 
 Term adopt(Process& process, Term protocol, Term family_name, Term descriptor) {
@@ -66,7 +70,8 @@ Term adopt(Process& process, Term protocol, Term family_name, Term descriptor) {
   SocketAddress own;
   if (getsockname(number, own.get(), &own.size) != 0) return posix_error(process.heap, errno);
   if (own.storage.ss_family != family_from(family_name)) return invalid(process);
-  if (fcntl(number, F_SETFL, fcntl(number, F_GETFL) | O_NONBLOCK) != 0) return posix_error(process.heap, errno);
+  if (fcntl(number, F_SETFL, fcntl(number, F_GETFL) | O_NONBLOCK) != 0)
+    return posix_error(process.heap, errno);
   return open_on(process, OwnedDescriptor(fcntl(number, F_DUPFD_CLOEXEC, 0)), own.storage.ss_family,
                  protocol != "udp"_atom, number);
 }
@@ -75,7 +80,8 @@ Term bind_socket(Process& process, Term port, Term address) {
   return with_socket(process, port, [&](PortCall&, Socket& socket) {
     std::optional<SocketAddress> own = read_address(socket.family(), address);
     if (!own) return invalid(process);
-    if (bind(socket.number(), own->get(), own->size) != 0 || getsockname(socket.number(), own->get(), &own->size) != 0)
+    if (bind(socket.number(), own->get(), own->size) != 0 ||
+        getsockname(socket.number(), own->get(), &own->size) != 0)
       return posix_error(process.heap, errno);
     const Term bound = address_term(process.heap, *own).as_tuple()[1];
     return ok_term(process.heap, bound.is_small() ? bound : Term::small(0));
@@ -85,7 +91,9 @@ Term bind_socket(Process& process, Term port, Term address) {
 Term listen_on(Process& process, Term port, Term backlog) {
   return with_socket<StreamSocket>(process, port, [&](PortCall&, StreamSocket& socket) {
     if (!backlog.is_small()) return invalid(process);
-    return outcome(process, socket.listen(static_cast<int>(std::clamp<std::int64_t>(backlog.as_small(), -1, INT32_MAX))));
+    return outcome(
+        process,
+        socket.listen(static_cast<int>(std::clamp<std::int64_t>(backlog.as_small(), -1, INT32_MAX))));
   });
 }
 
@@ -129,7 +137,8 @@ Term expire(Process& process, Term port, Term tag) {
 }
 
 Term drain(Process& process, Term port) {
-  return with_socket<StreamSocket>(process, port, [&](PortCall&, StreamSocket& socket) { return socket.drain(process); });
+  return with_socket<StreamSocket>(process, port,
+                                   [&](PortCall&, StreamSocket& socket) { return socket.drain(process); });
 }
 
 Term close_socket(Process& process, Term port) {
@@ -186,9 +195,11 @@ Term describe(Process& process, Term port, Term item) {
     Heap& heap = process.heap;
     if (item == "status"_atom) return ok_term(heap, socket.status(heap));
     if (item == "type"_atom)
-      return ok_term(heap, tuple_of(heap, family_term(socket.family()), socket.is_stream() ? "stream"_atom : "dgram"_atom));
+      return ok_term(heap, tuple_of(heap, family_term(socket.family()),
+                                    socket.is_stream() ? "stream"_atom : "dgram"_atom));
     if (socket.number() == -1) return posix_error(heap, item == "peername"_atom ? ENOTCONN : EBADF);
-    if (item == "descriptor"_atom) return ok_term(heap, Term::small(socket.borrowed_number.value_or(socket.number())));
+    if (item == "descriptor"_atom)
+      return ok_term(heap, Term::small(socket.borrowed_number.value_or(socket.number())));
     SocketAddress address;
     const auto ask = item == "peername"_atom ? getpeername : getsockname;
     if (ask(socket.number(), address.get(), &address.size) != 0) return posix_error(heap, errno);

@@ -69,7 +69,9 @@ PacketExtent StreamSocket::measure(std::size_t length) {
   const auto buffer = static_cast<std::uint32_t>(settings_.buffer);
   if (settings_.format.type == PacketType::kRaw) {
     if (length == 0) length = settings_.is_buffer_chosen ? std::min<std::size_t>(held, buffer) : held;
-    return {.status = held != 0 && held >= length ? kComplete : kIncomplete, .total_bytes = length, .body_bytes = length};
+    return {.status = held != 0 && held >= length ? kComplete : kIncomplete,
+            .total_bytes = length,
+            .body_bytes = length};
   }
   if (held == 0) return {.status = kIncomplete};
   settings_.format.max_line_bytes = buffer;
@@ -100,9 +102,10 @@ PosixResult<Term> StreamSocket::next_packet(PortCall& call, Heap& heap, std::siz
 
 Term StreamSocket::take_packet(PortCall& call, Heap& heap, const PacketExtent& extent) {
   const std::string_view body = extent.body(input_.bytes());
-  const Term packet = is_structured(settings_.format.type)
-                          ? make_packet_term(heap, settings_.format, body, call.port().id)
-                          : data_term(heap, body, [&](std::string_view part) { return input_.binary(heap, part); });
+  const Term packet =
+      is_structured(settings_.format.type)
+          ? make_packet_term(heap, settings_.format, body, call.port().id)
+          : data_term(heap, body, [&](std::string_view part) { return input_.binary(heap, part); });
   input_.consume(extent.total_bytes);
   count_received(call, extent.total_bytes);
   return packet;

@@ -47,8 +47,9 @@ void StreamSocket::command(PortCall& call, Process& sender, Term data, std::size
   const BinaryBytes bytes(whole);
   const std::size_t start = size < kSizeBytes ? kSizeBytes : kSizeBytes + load_bits(bit_address(whole), 16);
   NoFuns funs;
-  const Term tag = start > size ? Term::none()
-                                : decode_external(heap, bytes.view().substr(kSizeBytes, start - kSizeBytes), funs).term;
+  const Term tag =
+      start > size ? Term::none()
+                   : decode_external(heap, bytes.view().substr(kSizeBytes, start - kSizeBytes), funs).term;
   if (tag.is_none()) {
     call.close("einval"_atom);
     return;
@@ -65,7 +66,8 @@ Term StreamSocket::write(PortCall& call, Term data, std::size_t size) {
   const std::optional<PacketHeader> header = packet_header(settings_.format.type, size);
   if (!header) return "emsgsize"_atom;
   sent_.count(header->size + size);
-  if (const int error = output_.write(number(), header->view(), data); error != 0) return fail_output(call, error);
+  if (const int error = output_.write(number(), header->view(), data); error != 0)
+    return fail_output(call, error);
   if (!output_.empty()) descriptor_->wake_when_ready(Direction::kWrite, call.port());
   // What comes next is probably the answer to this.
   expects_no_input_ = input_.has_drained();
@@ -112,7 +114,8 @@ int StreamSocket::shutdown(int how) {
 Term StreamSocket::drain(Process& caller) {
   const std::int64_t seconds = settings_.lingers ? settings_.linger_seconds : kDefaultLingerSeconds;
   if (output_.empty() || seconds == 0) return "ok"_atom;
-  return tuple_of(caller.heap, "wait"_atom, add_request(caller, Goal::kAllWritten), Term::small(seconds * 1000));
+  return tuple_of(caller.heap, "wait"_atom, add_request(caller, Goal::kAllWritten),
+                  Term::small(seconds * 1000));
 }
 
 }  // namespace clause::drivers

@@ -24,7 +24,8 @@ void StreamSocket::answer_all(PortCall& call, Term answer) {
 void StreamSocket::expire(PortCall& call, Term tag) {
   Socket::expire(call, tag);
   if (state_ == State::kConnecting) finish_connecting(call);
-  const auto found = std::ranges::find_if(requests_, [&](const Request& any) { return any.waiter.has_tag(tag); });
+  const auto found =
+      std::ranges::find_if(requests_, [&](const Request& any) { return any.waiter.has_tag(tag); });
   if (found == requests_.end()) return;
   const Request request = *found;
   requests_.erase(found);
@@ -54,7 +55,8 @@ void StreamSocket::start(PortCall& call) {
 void StreamSocket::run(PortCall& call) {
   if (state_ == State::kListening) serve_acceptors(call);
   if (state_ == State::kConnecting) finish_connecting(call);
-  if (state_ == State::kConnected && !output_.empty() && !descriptor_->is_awaited(Direction::kWrite)) flush(call);
+  if (state_ == State::kConnected && !output_.empty() && !descriptor_->is_awaited(Direction::kWrite))
+    flush(call);
   if (state_ != State::kConnected) return;
   expects_no_input_ = false;
   serve_input(call);
@@ -70,7 +72,8 @@ int StreamSocket::listen(int backlog) {
 }
 
 Term StreamSocket::connect(PortCall& call, Process& caller, const SocketAddress& address) {
-  if (state_ != State::kFresh) return posix_error(caller.heap, state_ == State::kConnected ? EISCONN : EINVAL);
+  if (state_ != State::kFresh)
+    return posix_error(caller.heap, state_ == State::kConnected ? EISCONN : EINVAL);
   if (::connect(number(), address.get(), address.size) == 0) {
     state_ = State::kConnected;
     start(call);
@@ -91,7 +94,8 @@ void StreamSocket::finish_connecting(PortCall& call) {
   }
   int error = 0;
   socklen_t size = sizeof error;
-  if (question.revents != POLLOUT && getsockopt(number(), SOL_SOCKET, SO_ERROR, &error, &size) != 0) error = errno;
+  if (question.revents != POLLOUT && getsockopt(number(), SOL_SOCKET, SO_ERROR, &error, &size) != 0)
+    error = errno;
   state_ = error == 0 ? State::kConnected : State::kFresh;
   answer_all(call, error == 0 ? "ok"_atom : posix_error(call.heap(), error));
   if (error == 0) start(call);
@@ -111,8 +115,11 @@ Term StreamSocket::accept(PortCall& call, Process& caller, Patience patience) {
 }
 
 Term StreamSocket::try_accept(PortCall& call, Heap& heap, Worker& worker, Term owner, bool is_by_message) {
-  OwnedDescriptor accepted(uninterrupted([&] { return accept4(number(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC); }));
+  OwnedDescriptor accepted(
+      uninterrupted([&] { return accept4(number(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC); }));
   if (!accepted) return errno == EAGAIN || errno == ECONNABORTED ? Term::none() : posix_error(heap, errno);
+  if (settings_.priority != 0)
+    setsockopt(accepted.get(), SOL_SOCKET, SO_PRIORITY, &settings_.priority, sizeof settings_.priority);
   Runtime& runtime = call.port().runtime;
   PosixResult<Descriptor> descriptor = Descriptor::watch(runtime, std::move(accepted));
   if (!descriptor) return posix_error(heap, descriptor.error());
@@ -130,7 +137,8 @@ void StreamSocket::serve_acceptors(PortCall& call) {
   for (; !requests_.empty(); requests_.pop_front()) {
     const Waiter& waiter = requests_.front().waiter;
     if (!waiter.is_alive(call)) continue;
-    const Term answer = try_accept(call, call.heap(), Executor::current_worker(), waiter.pid, waiter.is_tag_integer);
+    const Term answer =
+        try_accept(call, call.heap(), Executor::current_worker(), waiter.pid, waiter.is_tag_integer);
     if (answer.is_none()) {
       descriptor_->wake_when_ready(Direction::kRead, call.port());
       return;
@@ -141,7 +149,8 @@ void StreamSocket::serve_acceptors(PortCall& call) {
 
 void StreamSocket::disconnect(PortCall& call, Term reason) {
   const bool aborts = settings_.lingers && settings_.linger_seconds == 0;
-  if (descriptor_ && !output_.empty() && !aborts) std::move(output_).finish(std::move(*descriptor_), kLastOutputPatience);
+  if (descriptor_ && !output_.empty() && !aborts)
+    std::move(output_).finish(std::move(*descriptor_), kLastOutputPatience);
   descriptor_.reset();
   output_ = {};
   input_ = {};

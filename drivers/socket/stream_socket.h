@@ -18,7 +18,8 @@ namespace clause::drivers {
 class StreamSocket final : public Socket {
  public:
   StreamSocket(Descriptor descriptor, int family, bool is_connected)
-      : Socket(std::move(descriptor), family, true), state_(is_connected ? State::kConnected : State::kFresh) {}
+      : Socket(std::move(descriptor), family, true),
+        state_(is_connected ? State::kConnected : State::kFresh) {}
 
   // Each gives 0 or an errno.
   int listen(int backlog);

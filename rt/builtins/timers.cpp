@@ -10,7 +10,8 @@ namespace {
 using std::chrono::milliseconds;
 
 // The last reading of the monotonic clock that a timer can be set for.
-constexpr std::int64_t kLastMillisecond = std::chrono::floor<milliseconds>(kNever.time_since_epoch()).count() - 1;
+constexpr std::int64_t kLastMillisecond =
+    std::chrono::floor<milliseconds>(kNever.time_since_epoch()).count() - 1;
 
 bool read_flag(Term value, bool& flag) {
   flag = value == boolean(true);
@@ -37,7 +38,8 @@ Term start_with(Process& process, Term time, Term destination, Term message, Ter
   timer->deadline = *deadline;
   timer->reference = reference.reference_number();
   timer->destination = destination;
-  timer->message = Message::copy_of({Wraps ? tuple_of(process.heap, "timeout"_atom, reference, message) : message});
+  timer->message =
+      Message::copy_of({Wraps ? tuple_of(process.heap, "timeout"_atom, reference, message) : message});
   process.runtime.executor().start_timer(std::move(timer));
   return reference;
 }
@@ -62,7 +64,8 @@ Term inspect_with(Process& process, Term reference, Term options) {
               : timers.read(process.runtime, reference.reference_number());
   if (!informs) return "ok"_atom;
   Term left = boolean(false);
-  if (deadline) left = Term::small(std::max(std::chrono::ceil<milliseconds>(*deadline - Clock::now()), {}).count());
+  if (deadline)
+    left = Term::small(std::max(std::chrono::ceil<milliseconds>(*deadline - Clock::now()), {}).count());
   if (!is_asynchronous) return left;
   send(process, process.pid,
        tuple_of(process.heap, Cancels ? "cancel_timer"_atom : "read_timer"_atom, reference, left));

@@ -16,20 +16,25 @@ namespace clause {
 
 class MessageTimers {
  public:
-  struct Timer : boost::intrusive::set_base_hook<>, boost::intrusive::list_base_hook<> {
+  struct Timer : boost::intrusive::set_base_hook<> {
     friend bool operator<(const Timer& left, const Timer& right) { return left.deadline < right.deadline; }
 
     Clock::time_point deadline;
     Word reference = 0;
     Term destination = Term::none();  // a pid or a name
     Message::Pointer message;
+    boost::intrusive::list_member_hook<> sibling_hook;
   };
 
   // True if its deadline is now the earliest.
   bool start(std::unique_ptr<Timer> timer);
   // Each gives the deadline of a timer that has yet to fire and whose destination has not ended.
-  std::optional<Clock::time_point> read(Runtime& runtime, Word reference) { return find(runtime, reference, false); }
-  std::optional<Clock::time_point> cancel(Runtime& runtime, Word reference) { return find(runtime, reference, true); }
+  std::optional<Clock::time_point> read(Runtime& runtime, Word reference) {
+    return find(runtime, reference, false);
+  }
+  std::optional<Clock::time_point> cancel(Runtime& runtime, Word reference) {
+    return find(runtime, reference, true);
+  }
   void cancel_all_for(Term pid);
   void clear();
 
@@ -38,6 +43,11 @@ class MessageTimers {
   void fire(Runtime& runtime, Worker& worker, Clock::time_point now);
 
  private:
+  // The timers for one destination.
+  using Siblings =
+      boost::intrusive::list<Timer, boost::intrusive::member_hook<Timer, boost::intrusive::list_member_hook<>,
+                                                                  &Timer::sibling_hook>>;
+
   std::optional<Clock::time_point> find(Runtime& runtime, Word reference, bool cancels);
   std::unique_ptr<Timer> take_due(Clock::time_point now);
   std::unique_ptr<Timer> remove(Timer& timer) CLAUSE_REQUIRES(mutex_);
@@ -46,7 +56,7 @@ class MessageTimers {
   // The owner comes first, so that it is destroyed last.
   boost::unordered_flat_map<Word, std::unique_ptr<Timer>> by_reference_ CLAUSE_GUARDED_BY(mutex_);
   boost::intrusive::multiset<Timer> by_deadline_ CLAUSE_GUARDED_BY(mutex_);
-  std::unordered_map<Word, boost::intrusive::list<Timer>> by_destination_ CLAUSE_GUARDED_BY(mutex_);
+  std::unordered_map<Word, Siblings> by_destination_ CLAUSE_GUARDED_BY(mutex_);
   std::atomic<Clock::time_point> earliest_ = kNever;
   std::atomic<bool> is_firing_ = false;
   // The timer that has been taken and whose message may not have arrived yet.

@@ -10,8 +10,9 @@ from harness import CLAUSE, ROOT, CommandTest
 class HttpServer(CommandTest):
     def setUp(self):
         super().setUp()
-        server = self.enterContext(subprocess.Popen([CLAUSE, ROOT / "examples" / "http_server.erl", "0"], text=True,
-                                                    stdin=subprocess.DEVNULL, stdout=subprocess.PIPE))
+        command = [CLAUSE, ROOT / "examples" / "http_server.erl", "0"]
+        server = self.enterContext(
+            subprocess.Popen(command, text=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE))
         self.addCleanup(server.kill)
         self.port = int(re.search(r":(\d+)/", server.stdout.readline())[1])
 

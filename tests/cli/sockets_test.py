@@ -1,4 +1,4 @@
-"""What a conformance case cannot see of sockets: the limit on descriptors, and where Clause differs from OTP."""
+"""Sockets at the limit on descriptors, and where Clause differs from OTP."""
 from harness import CLAUSE, CommandTest
 
 LISTEN = "{ok, L} = gen_tcp:listen(0, [{ip, loopback}, {active, false}]), {ok, P} = inet:port(L)"
@@ -13,7 +13,8 @@ class Sockets(CommandTest):
             f" [Last | Rest] = fill([]), Errors = [gen_tcp:accept(L), {CONNECT}], gen_tcp:close(Last),"
             " {Word, _} = gen_tcp:accept(L, 10000), [gen_tcp:close(S) || S <- Rest], {Errors, Word} end",
             "fill(Open) ->",
-            "  case gen_tcp:listen(0, [{ip, loopback}]) of {ok, S} -> fill([S | Open]); {error, emfile} -> Open end.")
+            "  case gen_tcp:listen(0, [{ip, loopback}]) of",
+            "    {ok, S} -> fill([S | Open]); {error, emfile} -> Open end.")
         self.assert_prints("{[{error,emfile},{error,emfile}],ok}\n",
                            "-c", 'ulimit -n 40 && exec "$0" "$1"', CLAUSE, program, program="/bin/sh")
 
@@ -27,8 +28,8 @@ class Sockets(CommandTest):
 
     def test_children_inherit_no_socket(self):
         program = self.printer(
-            "app.erl", f'begin Before = count(), {LISTEN}, {{ok, _}} = {CONNECT}, {{ok, _}} = gen_tcp:accept(L),'
-            ' {ok, _} = gen_udp:open(0, [{ip, loopback}]), count() - Before end',
+            "app.erl", f'begin Before = count(), {LISTEN}, {{ok, _}} = {CONNECT},'
+            ' {ok, _} = gen_tcp:accept(L), {ok, _} = gen_udp:open(0, [{ip, loopback}]), count() - Before end',
             'count() -> length(string:lexemes(os:cmd("ls /proc/self/fd"), "\\n")).')
         self.assert_prints("0\n", program)
 

@@ -42,7 +42,8 @@ streams() ->
     gen_tcp:close(Server),
     show("monitor", next()),
 
-    {Near, Far} = pair([]),
+    {Near, Far} = pair([{priority, 3}, {ttl, 9}, {linger, {true, 2}}]),
+    show("inherited", inet:getopts(Far, [priority, ttl, linger])),
     {ok, Descriptor} = inet:getfd(Far),
     {ok, Borrower} = gen_tcp:fdopen(Descriptor, [{active, false}]),
     show("fdopen", {gen_tcp:send(Borrower, "x"), gen_tcp:recv(Near, 1, 10000), inet:getfd(Borrower) =:= {ok, Descriptor}}),
