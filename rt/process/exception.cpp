@@ -27,9 +27,10 @@ Term explainer_of(Term module) {
   return module == "os"_atom ? "erl_kernel_errors"_atom : "erl_stdlib_errors"_atom;
 }
 
-Term callee_frame(Heap& heap, const Mfa& name, Term arguments) {
-  if (find_builtin(name) == nullptr)
-    return tuple_of(heap, name.module, name.function, arguments, Term::nil());
+// A builtin may give `items` of its own, to say more about the cause.
+Term callee_frame(Heap& heap, const Mfa& name, Term arguments, Term items) {
+  if (!items.is_nil() || find_builtin(name) == nullptr)
+    return tuple_of(heap, name.module, name.function, arguments, items);
   const MapEntry explainer{"module"_atom, explainer_of(name.module)};
   const Term info = tuple_of(heap, "error_info"_atom, map_from_entries(heap, {&explainer, 1}));
   return tuple_of(heap, name.module, name.function, arguments, list_of(heap, info));
@@ -99,7 +100,8 @@ Term stack_trace_of(Heap& heap, Term caught) {
   Term items = fields[kLocationItems];
   if (!fields[kCallee].is_nil()) {
     const Mfa& name = *fields[kCallee].as_pointer<Mfa>();
-    trace.push(callee_frame(heap, name, std::exchange(arguments, Term::none())));
+    trace.push(
+        callee_frame(heap, name, std::exchange(arguments, Term::none()), std::exchange(items, Term::nil())));
   }
   for (const Term point : fields.subspan(kFirstPoint)) {
     trace.push(function_frame(heap, *point.as_pointer<Point>(), std::exchange(arguments, Term::none()),

@@ -28,7 +28,8 @@ std::uint32_t number_info(const Pattern::Code& code, std::uint32_t item) {
 }
 
 std::expected<Pattern::Code, CompileError> compile_code(const std::string& source, CompileOptions options) {
-  const Owned<pcre2_compile_context, pcre2_compile_context_free> context(pcre2_compile_context_create(nullptr));
+  thread_local const Owned<pcre2_compile_context, pcre2_compile_context_free> context(
+      pcre2_compile_context_create(nullptr));
   if (context == nullptr) runtime_failure("out of memory");
   pcre2_set_newline(context.get(), options.newline != 0 ? options.newline : PCRE2_NEWLINE_LF);
   pcre2_set_bsr(context.get(), options.backslash_r != 0 ? options.backslash_r : PCRE2_BSR_UNICODE);
@@ -66,7 +67,8 @@ std::string with_plain_quantifiers(std::string source, CompileOptions options) {
     const std::optional<std::string> plain = plain_quantifier(braces);
     if (!plain || plain == braces) continue;
     const auto probe = compile_code(source.substr(0, open) + "{2,1}", options);
-    if (!probe && probe.error().code == PCRE2_ERROR_QUANTIFIER_OUT_OF_ORDER) source.replace(open, braces.size(), *plain);
+    if (!probe && probe.error().code == PCRE2_ERROR_QUANTIFIER_OUT_OF_ORDER)
+      source.replace(open, braces.size(), *plain);
   }
   return source;
 }
@@ -130,7 +132,8 @@ std::string CompileError::message() const {
   return text.data();
 }
 
-std::expected<const Pattern*, CompileError> Pattern::compile(std::string_view source, CompileOptions options) {
+std::expected<const Pattern*, CompileError> Pattern::compile(std::string_view source,
+                                                             CompileOptions options) {
   thread_local Cache cache;
   return cache.get(source, options);
 }
@@ -145,13 +148,16 @@ Pattern::Pattern(std::string source, CompileOptions options, Code code)
       backslash_r_(number_info(code_, PCRE2_INFO_BSR)),
       looks_behind_(number_info(code_, PCRE2_INFO_MAXLOOKBEHIND) != 0),
       is_restartable_(can_restart(source_, code_)),
+      may_ignore_case_((all_flags_ & PCRE2_CASELESS) != 0 || source_.contains("(?") ||
+                       source_.contains('[') || source_.contains('|')),
       names_(read_names(code_)) {}
 
 const pcre2_code* Pattern::machine_code(bool is_anchored, std::size_t subject_bytes) const {
   MachineCode& machine = machine_code_.at(is_anchored ? 1 : 0);
   if (machine.work.load(std::memory_order_relaxed) < kWorkBeforeMachineCode) {
     const std::size_t work = kWorkPerCall + subject_bytes;
-    if (machine.work.fetch_add(work, std::memory_order_relaxed) + work < kWorkBeforeMachineCode) return nullptr;
+    if (machine.work.fetch_add(work, std::memory_order_relaxed) + work < kWorkBeforeMachineCode)
+      return nullptr;
   }
   std::call_once(machine.once, [&] {
     // Only the interpreter obeys these settings, or counts toward them as OTP does.
@@ -162,6 +168,22 @@ const pcre2_code* Pattern::machine_code(bool is_anchored, std::size_t subject_by
     if (code && pcre2_jit_compile(code->get(), PCRE2_JIT_COMPLETE) == 0) machine.code = std::move(*code);
   });
   return machine.code.get();
+}
+
+// PCRE2 does not say whether the byte also stands for its other case, as it does in "(?i)a" and "[aA]".
+std::optional<char> Pattern::fixed_byte(std::uint32_t type_item, std::uint32_t byte_item) const {
+  if (number_info(code_, type_item) != 1) return std::nullopt;
+  const std::uint32_t byte = number_info(code_, byte_item);
+  if (may_ignore_case_ && byte >= 'A') return std::nullopt;
+  return static_cast<char>(byte);
+}
+
+std::optional<char> Pattern::first_byte() const {
+  return fixed_byte(PCRE2_INFO_FIRSTCODETYPE, PCRE2_INFO_FIRSTCODEUNIT);
+}
+
+std::optional<char> Pattern::required_byte() const {
+  return fixed_byte(PCRE2_INFO_LASTCODETYPE, PCRE2_INFO_LASTCODEUNIT);
 }
 
 const GroupName* Pattern::find_name(std::string_view text) const {

@@ -13,6 +13,7 @@
 #include <expected>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -78,8 +79,13 @@ class Pattern : public std::enable_shared_from_this<Pattern> {
   bool looks_behind() const { return looks_behind_; }
   // Whether a search that found nothing up to some position can go on as a new search from there.
   bool is_restartable() const { return is_restartable_; }
+  // The byte that every match starts with, and one that every match needs, where PCRE2 knows of one.
+  std::optional<char> first_byte() const;
+  std::optional<char> required_byte() const;
 
  private:
+  std::optional<char> fixed_byte(std::uint32_t type_item, std::uint32_t byte_item) const;
+
   struct MachineCode {
     std::atomic<std::size_t> work = 0;
     std::once_flag once;
@@ -95,6 +101,7 @@ class Pattern : public std::enable_shared_from_this<Pattern> {
   std::uint32_t backslash_r_;
   bool looks_behind_;
   bool is_restartable_;
+  bool may_ignore_case_;
   std::vector<GroupName> names_;
   mutable std::array<MachineCode, 2> machine_code_;  // as written, and anchored
 };

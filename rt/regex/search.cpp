@@ -44,7 +44,8 @@ Capture capture_of(std::span<const std::size_t> offsets, Selection::Group group)
 
 }  // namespace
 
-Search::Search(const Pattern& pattern, const MatchOptions& options, Selection selection, std::size_t unchecked_from)
+Search::Search(const Pattern& pattern, const MatchOptions& options, Selection selection,
+               std::size_t unchecked_from)
     : pattern_(&pattern),
       options_(options),
       selection_(std::move(selection)),
@@ -66,7 +67,8 @@ Search::Clock::duration Search::advance(std::string_view subject, Clock::duratio
 void Search::finish(std::string_view subject, const std::atomic<bool>& is_abandoned) {
   Matcher matcher(Matcher::Pace::kPatient);
   status_ = Status::kUnfinished;
-  while (status_ == Status::kUnfinished && !is_abandoned.load(std::memory_order_relaxed)) step(matcher, subject);
+  while (status_ == Status::kUnfinished && !is_abandoned.load(std::memory_order_relaxed))
+    step(matcher, subject);
 }
 
 void Search::step(Matcher& matcher, std::string_view subject) {
@@ -90,12 +92,32 @@ void Search::check_utf8(std::string_view subject) {
   unchecked_from_ = end;
 }
 
+// One memchr() can rule out many windows. False if it rules out all that is left.
+bool Search::skip_hopeless_text(std::string_view subject) {
+  if (window_start_ == options_.offset) {
+    const std::optional<char> required = pattern_->required_byte();
+    if (required && !subject.substr(window_start_).contains(*required)) return false;
+  }
+  if (const std::optional<char> first = pattern_->first_byte(); first && pattern_->is_restartable()) {
+    const std::size_t position = subject.find(*first, window_start_);
+    if (position == std::string_view::npos) return false;
+    window_start_ = position;
+  }
+  return true;
+}
+
 void Search::seek(Matcher& matcher, std::string_view subject) {
+  const bool has_windows = matcher.is_hurried() && subject.size() - window_start_ > kWindowBytes &&
+                           !pattern_->is_anchored() && (options_.flags & PCRE2_ANCHORED) == 0;
+  if (has_windows && !skip_hopeless_text(subject)) {
+    status_ = Status::kFinished;
+    return;
+  }
   MatchOptions options = options_;
   options.offset = window_start_;
   if (window_start_ != options_.offset) options.flags &= ~PCRE2_NOTEMPTY_ATSTART;
-  const bool has_windows = matcher.is_hurried() && !pattern_->is_anchored() && (options.flags & PCRE2_ANCHORED) == 0;
-  const std::size_t last_start = has_windows ? piece_end(subject, window_start_, kWindowBytes) : subject.size();
+  const std::size_t last_start =
+      has_windows ? piece_end(subject, window_start_, kWindowBytes) : subject.size();
 
   const auto offsets = matcher.match(*pattern_, subject, options, last_start);
   if (!offsets) {
@@ -148,7 +170,8 @@ Search::Status Search::status_after(int error) const {
 // Moves on by a character at least.
 void Search::go_on_from(std::size_t position, std::string_view subject) {
   if (position <= options_.offset) {
-    const bool is_at_crlf = pattern_->has_crlf_newline() && subject.substr(options_.offset).starts_with("\r\n");
+    const bool is_at_crlf =
+        pattern_->has_crlf_newline() && subject.substr(options_.offset).starts_with("\r\n");
     position = options_.offset + (is_at_crlf ? 2 : 1);
     while (pattern_->reads_utf8() && is_inside_character(position, subject)) ++position;
   }
@@ -159,7 +182,8 @@ void Search::go_on_from(std::size_t position, std::string_view subject) {
 Capture Search::record(std::span<const std::size_t> offsets) {
   const std::size_t first = captures_.size();
   const std::size_t leading_groups = selection_.has_all ? offsets.size() / 2 : 1;
-  for (std::size_t group = 0; group < leading_groups; ++group) captures_.push_back(capture_of(offsets, group));
+  for (std::size_t group = 0; group < leading_groups; ++group)
+    captures_.push_back(capture_of(offsets, group));
   for (const Selection::Group group : selection_.groups) captures_.push_back(capture_of(offsets, group));
 
   const std::span<const Capture> all(captures_.data(), captures_.size());

@@ -59,7 +59,8 @@ class Search {
   };
 
   // The pattern must outlive the search. If it reads UTF-8, the subject is checked from `unchecked_from`.
-  Search(const Pattern& pattern, const MatchOptions& options, Selection selection, std::size_t unchecked_from);
+  Search(const Pattern& pattern, const MatchOptions& options, Selection selection,
+         std::size_t unchecked_from);
 
   // Works for about `allowance` at most, and gives the time that it took.
   Clock::duration advance(std::string_view subject, Clock::duration allowance);
@@ -78,6 +79,7 @@ class Search {
   void step(Matcher& matcher, std::string_view subject);
   void check_utf8(std::string_view subject);
   void seek(Matcher& matcher, std::string_view subject);
+  bool skip_hopeless_text(std::string_view subject);
   void retry_empty_match(Matcher& matcher, std::string_view subject, std::size_t position);
   Status status_after(int error) const;
   void go_on_from(std::size_t position, std::string_view subject);

@@ -8,7 +8,8 @@ main(_) ->
     show(re:replace(Words, "e+", "[&]", [global, {return, binary}])),
     show(re:split(Words, "\\s+")),
     [show(re:run([Words, "end"], Source, [multiline]))
-     || Source <- ["end", "^end", ".*end", "\\Gend", "(*COMMIT)end", "absent", "^one\\d"]],
+     || Source <- ["end", "^end", ".*end", "\\Gend", "(*COMMIT)end", "absent", "(?i)END", "[eE]N[dD]|$x",
+                   "[Ee]n[Dd]", "\\w+@", "^one\\d"]],
     show(re:run(binary:copy(<<"ab">>, 100000), "^(?:(a)|(b))*$")),
     show(re:run(binary:copy(<<"ab">>, 100000), "(*NO_JIT)^(?:(a)|(b))*$")),
     show(try re:run(<<Words/binary, 255>>, <<"one">>, [unicode]) catch error:Reason -> Reason end),
