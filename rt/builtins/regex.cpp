@@ -32,19 +32,24 @@ struct PatternResource final : Resource {
 // The cause lets OTP's explanation of the error point at the options.
 Term bad_option(Process& process) {
   Heap& heap = process.heap;
-  const std::array<MapEntry, 2> info{{{"cause"_atom, "badopt"_atom}, {"module"_atom, "erl_stdlib_errors"_atom}}};
+  const std::array<MapEntry, 2> info{
+      {{"cause"_atom, "badopt"_atom}, {"module"_atom, "erl_stdlib_errors"_atom}}};
   process.badarg();
-  process.exception.location_items = list_of(heap, tuple_of(heap, "error_info"_atom, map_from_entries(heap, info)));
+  process.exception.location_items =
+      list_of(heap, tuple_of(heap, "error_info"_atom, map_from_entries(heap, info)));
   return Term::none();
 }
 
-bool is_tagged(Term term, Term tag) { return is_tuple_of_size(term, kPatternFields) && term.as_tuple()[0] == tag; }
+bool is_tagged(Term term, Term tag) {
+  return is_tuple_of_size(term, kPatternFields) && term.as_tuple()[0] == tag;
+}
 
 Term pattern_term(Process& process, const Pattern& pattern) {
-  const Term resource =
-      make_resource<PatternResource>(process.heap, new_reference_number(process), kTypicalPatternBytes, pattern);
+  const Term resource = make_resource<PatternResource>(process.heap, new_reference_number(process),
+                                                       kTypicalPatternBytes, pattern);
   return tuple_of(process.heap, "re_pattern"_atom, Term::small(pattern.group_count()),
-                  Term::small(pattern.is_unicode() ? 1 : 0), Term::small(pattern.has_crlf_newline() ? 1 : 0), resource);
+                  Term::small(pattern.is_unicode() ? 1 : 0), Term::small(pattern.has_crlf_newline() ? 1 : 0),
+                  resource);
 }
 
 // Null, unless the term is a compiled pattern.
@@ -70,8 +75,8 @@ Term error_term(Heap& heap, const regex::CompileError& error) {
 Term exported_term(Heap& heap, std::string_view source, Term option_list) {
   std::string header(kExportMark);
   header.resize(kExportHeaderBytes);
-  return tuple_of(heap, "re_exported_pattern"_atom, make_binary(heap, header), make_binary(heap, source), option_list,
-                  make_binary(heap, std::string_view()));
+  return tuple_of(heap, "re_exported_pattern"_atom, make_binary(heap, header), make_binary(heap, source),
+                  option_list, make_binary(heap, std::string_view()));
 }
 
 Term compile_with(Process& process, Term source, Term option_list) {
@@ -82,8 +87,9 @@ Term compile_with(Process& process, Term source, Term option_list) {
   if (!text) return process.badarg();
   const auto pattern = Pattern::compile(*text, options->compile);
   if (!pattern) return tuple_of(heap, "error"_atom, error_term(heap, pattern.error()));
-  return tuple_of(heap, "ok"_atom,
-                  options->exports ? exported_term(heap, *text, option_list) : pattern_term(process, **pattern));
+  return tuple_of(
+      heap, "ok"_atom,
+      options->exports ? exported_term(heap, *text, option_list) : pattern_term(process, **pattern));
 }
 
 Term compile(Process& process, Term source) { return compile_with(process, source, Term::nil()); }
@@ -92,8 +98,8 @@ Term import_pattern(Process& process, Term exported) {
   if (!is_tagged(exported, "re_exported_pattern"_atom)) return process.badarg();
   const std::span<const Term> fields = exported.as_tuple();
   const std::optional<RegexOptions> options = read_regex_options(fields[3]);
-  if (!is_binary(fields[1]) || !BinaryBytes(fields[1]).view().starts_with(kExportMark) || !is_binary(fields[2]) ||
-      !options || options->has_run_only_option || !is_binary(fields[4]))
+  if (!is_binary(fields[1]) || !BinaryBytes(fields[1]).view().starts_with(kExportMark) ||
+      !is_binary(fields[2]) || !options || options->has_run_only_option || !is_binary(fields[4]))
     return process.badarg();
   const auto pattern = Pattern::compile(BinaryBytes(fields[2]).view(), options->compile);
   return pattern ? pattern_term(process, **pattern) : process.badarg();
@@ -109,7 +115,8 @@ Term flat_subject(Process& process, Term subject, bool is_unicode) {
 }
 
 // `checks_all` asks that even the part of the subject before the offset be valid.
-Term run_pattern(Process& process, Term subject, const Pattern& pattern, const RegexOptions& options, bool checks_all) {
+Term run_pattern(Process& process, Term subject, const Pattern& pattern, const RegexOptions& options,
+                 bool checks_all) {
   regex::Selection selection;
   const std::optional<CaptureFormat> format = read_capture(options, pattern, selection);
   const Term binary = flat_subject(process, subject, pattern.is_unicode());
@@ -130,7 +137,8 @@ Term run_with(Process& process, Term subject, Term expression, Term option_list)
   const std::optional<RegexOptions> options = read_regex_options(option_list);
   if (!options || options->exports) return bad_option(process);
   if (const Pattern* const pattern = pattern_of(expression))
-    return agrees_with(*options, *pattern) ? run_pattern(process, subject, *pattern, *options, false) : process.badarg();
+    return agrees_with(*options, *pattern) ? run_pattern(process, subject, *pattern, *options, false)
+                                           : process.badarg();
 
   const std::optional<std::string> text = read_source(process, expression, options->compile);
   if (!text) return process.badarg();
@@ -141,7 +149,9 @@ Term run_with(Process& process, Term subject, Term expression, Term option_list)
   return tuple_of(heap, "error"_atom, tuple_of(heap, "compile"_atom, error_term(heap, pattern.error())));
 }
 
-Term run(Process& process, Term subject, Term expression) { return run_with(process, subject, expression, Term::nil()); }
+Term run(Process& process, Term subject, Term expression) {
+  return run_with(process, subject, expression, Term::nil());
+}
 
 // The flag lets OTP's global loop skip the check of UTF-8. Ours is native, so the check is always made.
 Term internal_run(Process& process, Term subject, Term expression, Term option_list, Term is_first_call) {

@@ -38,8 +38,9 @@ constexpr Setting kMatchFlags[] = {
 };
 
 constexpr Setting kNewlines[] = {
-    {"cr"_atom, PCRE2_NEWLINE_CR},     {"lf"_atom, PCRE2_NEWLINE_LF},           {"crlf"_atom, PCRE2_NEWLINE_CRLF},
-    {"nul"_atom, PCRE2_NEWLINE_NUL},   {"anycrlf"_atom, PCRE2_NEWLINE_ANYCRLF}, {"any"_atom, PCRE2_NEWLINE_ANY},
+    {"cr"_atom, PCRE2_NEWLINE_CR},           {"lf"_atom, PCRE2_NEWLINE_LF},
+    {"crlf"_atom, PCRE2_NEWLINE_CRLF},       {"nul"_atom, PCRE2_NEWLINE_NUL},
+    {"anycrlf"_atom, PCRE2_NEWLINE_ANYCRLF}, {"any"_atom, PCRE2_NEWLINE_ANY},
 };
 
 // Zero if there is none of that name.

@@ -18,7 +18,8 @@ constexpr auto kTimePerReduction = std::chrono::nanoseconds(100);
 
 // Shared with the thread that finishes it, which may outlive the process.
 struct LongSearch {
-  explicit LongSearch(Search& begun) : pattern(begun.pattern().shared_from_this()), search(std::move(begun)) {}
+  explicit LongSearch(Search& begun)
+      : pattern(begun.pattern().shared_from_this()), search(std::move(begun)) {}
 
   std::shared_ptr<const regex::Pattern> pattern;
   Search search;
@@ -67,7 +68,8 @@ Term character_list(Heap& heap, std::string_view bytes) {
   }
   if (bytes.empty()) return characters.finish();
   const bool is_cut_short = utf8_sequence_size(static_cast<std::uint8_t>(bytes.front())) > bytes.size();
-  return tuple_of(heap, is_cut_short ? "incomplete"_atom : "error"_atom, characters.finish(), make_binary(heap, bytes));
+  return tuple_of(heap, is_cut_short ? "incomplete"_atom : "error"_atom, characters.finish(),
+                  make_binary(heap, bytes));
 }
 
 Term capture_term(Heap& heap, Term subject, regex::Capture capture, CaptureFormat::Type type) {
@@ -97,7 +99,12 @@ Term take_last_match(Heap& heap, Term subject, Search& search, CaptureFormat for
 class Portion {
  public:
   Portion(Process& process, Term subject, Search& search, Term resource, CaptureFormat format, Term matches)
-      : process_(process), subject_(subject), search_(search), resource_(resource), format_(format), matches_(matches) {}
+      : process_(process),
+        subject_(subject),
+        search_(search),
+        resource_(resource),
+        format_(format),
+        matches_(matches) {}
 
   Term run() {
     using enum Search::Status;
@@ -105,7 +112,8 @@ class Portion {
       const auto spent = search_.advance(BinaryBytes(subject_).view(), kSliceReductions * kTimePerReduction);
       process_.charge(std::min<std::size_t>(spent / kTimePerReduction, kSliceReductions));
     }
-    if (search_.status() == kNeedsThread && process_.runs_alone) search_.finish(BinaryBytes(subject_).view(), false);
+    if (search_.status() == kNeedsThread && process_.runs_alone)
+      search_.finish(BinaryBytes(subject_).view(), false);
     switch (search_.status()) {
       case kUnfinished: return pause();
       case kNeedsThread: return finish_elsewhere();
@@ -119,12 +127,15 @@ class Portion {
 
  private:
   static Term resume(Process& process, Term subject, Term resource, CaptureFormat format, Term matches) {
-    return Portion(process, subject, resource_of<SearchResource>(resource)->state->search, resource, format, matches).run();
+    return Portion(process, subject, resource_of<SearchResource>(resource)->state->search, resource, format,
+                   matches)
+        .run();
   }
 
   Term pause() {
     // No Erlang code sees this reference, so it needs no number.
-    if (resource_.is_nil()) resource_ = make_resource<SearchResource>(process_.heap, 0, byte_size(subject_), search_);
+    if (resource_.is_nil())
+      resource_ = make_resource<SearchResource>(process_.heap, 0, byte_size(subject_), search_);
     return continue_later<resume>(process_, subject_, resource_, format_, matches_);
   }
 

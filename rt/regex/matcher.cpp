@@ -36,14 +36,16 @@ void Matcher::make_room(std::uint32_t group_count) {
 int Matcher::run_machine_code(const pcre2_code* code, std::string_view subject, const MatchOptions& options) {
   if (stack_ == nullptr) {
     // If this fails, PCRE2 uses a little of the C stack.
-    stack_.reset(pcre2_jit_stack_create(kFirstStackBytes, is_hurried() ? kHurriedBytes : kPatientStackBytes, nullptr));
+    stack_.reset(
+        pcre2_jit_stack_create(kFirstStackBytes, is_hurried() ? kHurriedBytes : kPatientStackBytes, nullptr));
     pcre2_jit_stack_assign(context_.get(), nullptr, stack_.get());
   }
-  return pcre2_jit_match(code, code_units(subject), subject.size(), options.offset, options.flags, data_.get(),
-                         context_.get());
+  return pcre2_jit_match(code, code_units(subject), subject.size(), options.offset, options.flags,
+                         data_.get(), context_.get());
 }
 
-std::expected<std::span<const std::size_t>, int> Matcher::match(const Pattern& pattern, std::string_view subject,
+std::expected<std::span<const std::size_t>, int> Matcher::match(const Pattern& pattern,
+                                                                std::string_view subject,
                                                                 const MatchOptions& options,
                                                                 std::size_t last_start) {
   const bool is_anchored = (options.flags & PCRE2_ANCHORED) != 0;
@@ -66,7 +68,8 @@ std::expected<std::span<const std::size_t>, int> Matcher::match(const Pattern& p
                          options.flags | PCRE2_NO_UTF_CHECK, data_.get(), context_.get());
   }
 
-  if (result > 0) return std::span(pcre2_get_ovector_pointer(data_.get()), 2 * static_cast<std::size_t>(result));
+  if (result > 0)
+    return std::span(pcre2_get_ovector_pointer(data_.get()), 2 * static_cast<std::size_t>(result));
   const bool gave_up = (result == PCRE2_ERROR_MATCHLIMIT && limit < full_limit) ||
                        (result == PCRE2_ERROR_HEAPLIMIT && is_hurried());
   return std::unexpected(gave_up ? kGaveUp : result);
