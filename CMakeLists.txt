@@ -18,7 +18,7 @@ add_subdirectory(host)
 add_subdirectory(tools/clause-jit)
 
 # What `cmake --install` needs.
-add_custom_target(product DEPENDS clause-jit clause)
+add_custom_target(product DEPENDS clause-jit clause library)
 
 if(CLAUSE_BUILD_TESTS)
   enable_testing()

@@ -18,24 +18,20 @@ bool is_library(const fs::path& folder) {
   return fs::is_directory(folder / "otp/lib", error);
 }
 
-bool exports_main(const Module& module) {
-  return std::ranges::find(module.exports, Mfa{module.name, "main"_atom, 1}, &Function::name) !=
-         module.exports.end();
-}
-
 Instance::Instance(const RuntimeOptions& runtime_options, const engine::Options& engine_options)
     : runtime_(runtime_options), engine_(runtime_.code(), engine_options) {
   drivers::install(runtime_);
 }
 
-const Module* Instance::load(syntax::Result source) {
-  const Module* const module = engine_.adopt(std::move(source));
+const Module* Instance::add(const engine::Loaded& loaded) {
+  const Module* const module = engine::Engine::report(loaded);
   if (module != nullptr) runtime_.code().add(*module);
   return module;
 }
 
 // Calls clause_main:Function(Module) in the main process.
 int Instance::run(Term function, const Module& module) {
+  engine_.begin_program(module);
   Process& main = create({"clause_main"_atom, function, 1}, module.name);
   main.slot.group_leader = standard_output();
   return runtime_.executor().run(main);

@@ -13,20 +13,21 @@ std::filesystem::path library_of(const std::filesystem::path& binary);
 // Whether the folder leads to OTP's sources.
 bool is_library(const std::filesystem::path& folder);
 
-bool exports_main(const Module& module);
-
 class Instance {
  public:
   Instance(const RuntimeOptions& runtime_options, const engine::Options& engine_options);
   // Processes go before the code that their frames point to.
-  ~Instance() { release_processes(); }
+  ~Instance() {
+    release_processes();
+    engine_.save();
+  }
 
   Runtime& runtime() { return runtime_; }
   engine::Engine& engine() { return engine_; }
   const engine::Library& library() const { return engine_.library(); }
 
   // Writes the diagnostics on standard error. Null if there is an error among them.
-  const Module* load(syntax::Result source);
+  const Module* add(const engine::Loaded& loaded);
 
   // These run a program and give its exit status. Before anything else runs, release_processes() is due.
   int run_main(const Module& module) { return run("run"_atom, module); }

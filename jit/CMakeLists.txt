@@ -14,5 +14,23 @@ clause_library(clause_backend backend)
 target_include_directories(clause_backend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(clause_backend PUBLIC clause_ir PRIVATE ${llvm_libraries})
 
+clause_library(clause_cache cache)
+target_link_libraries(clause_cache PUBLIC clause_backend)
+
+# Cached code is valid only for the build that made it. clause-jit and libclause share that identity.
+set(product_folders rt/*.h rt/*.cpp rt/*.def rt/*.ll jit/*.h jit/*.cpp jit/*.def drivers/*.h drivers/*.cpp)
+list(TRANSFORM product_folders PREPEND "${PROJECT_SOURCE_DIR}/")
+file(GLOB_RECURSE product_sources CONFIGURE_DEPENDS ${product_folders})
+list(JOIN product_sources "\n" listed)
+file(CONFIGURE OUTPUT product_sources.txt CONTENT "${listed}\n")
+add_custom_command(
+  OUTPUT build_identity.cpp
+  COMMAND ${CMAKE_COMMAND} -DLIST=product_sources.txt -DOUTPUT=build_identity.cpp
+          "-DSALT=${CMAKE_CXX_COMPILER_VERSION} ${LLVM_VERSION} ${CMAKE_BUILD_TYPE} ${CLAUSE_SANITIZE}"
+          -P "${PROJECT_SOURCE_DIR}/cmake/build_identity.cmake"
+  DEPENDS ${product_sources} "${CMAKE_CURRENT_BINARY_DIR}/product_sources.txt"
+  VERBATIM)
+target_sources(clause_cache PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/build_identity.cpp")
+
 clause_library(clause_engine engine)
-target_link_libraries(clause_engine PUBLIC clause_backend clause_lower)
+target_link_libraries(clause_engine PUBLIC clause_cache clause_lower)

@@ -41,8 +41,4 @@ std::optional<std::string> native_text(Term name) {
   return text.contains('\0') ? std::nullopt : std::optional(std::move(text));
 }
 
-OwnedDescriptor::~OwnedDescriptor() {
-  if (number_ != -1) close(number_);
-}
-
 }  // namespace clause::drivers

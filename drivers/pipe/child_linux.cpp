@@ -93,6 +93,7 @@ PosixResult<pid_t> spawn(const Program& program, int input, int output) {
   sigemptyset(&signals);
   posix_spawnattr_setsigmask(&attributes, &signals);
   sigaddset(&signals, SIGPIPE);
+  sigaddset(&signals, SIGXFSZ);
   posix_spawnattr_setsigdefault(&attributes, &signals);
 
   std::vector<std::string> variables;

@@ -57,6 +57,7 @@ fs::path absolute_path(const char* path) {
 engine::Options engine_options(const CLAUSE_Options& given) {
   engine::Options options{
       .library = given.library == nullptr ? default_library : absolute_path(given.library),
+      .cache = {.folder = given.cache_folder == nullptr ? cache::user_cache_folder() : given.cache_folder},
       .verifies = kDebugBuild};
   for (const char* folder : until_null(given.module_folders))
     options.module_folders.push_back(absolute_path(folder));
@@ -84,7 +85,7 @@ CLAUSE_Status add_module(Instance& instance, syntax::Result source) {
   if (source.module == nullptr) return CLAUSE_COMPILE_ERROR;
   // Optimised code may have inlined it.
   if (instance.runtime().code().find_published(source.module->name) != nullptr) return CLAUSE_ALREADY_LOADED;
-  instance.load(std::move(source));
+  instance.add(instance.engine().loader().adopt(std::move(source), false));
   return CLAUSE_OK;
 }
 
@@ -110,7 +111,7 @@ CLAUSE_Status load(CLAUSE_Runtime* runtime, const char* file, std::optional<std:
   CLAUSE_Status status = CLAUSE_OK;
   std::vector<syntax::Diagnostic> diagnostics;
   runtime->thread.run([&] {
-    syntax::Options reading = runtime->instance->library().reading_options(file);
+    syntax::Options reading = runtime->instance->library().reading_options({file});
     reading.wants_warnings = handler != nullptr;
     syntax::Result source =
         text ? syntax::read_module_text(*text, file, reading) : syntax::read_module(file, reading);

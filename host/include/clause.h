@@ -56,6 +56,8 @@ typedef struct CLAUSE_Options {
   const char* const* module_folders;
   const char* const* include_folders;
   const char* const* defines;
+  // For the code of modules that are found in those folders. By default the user's cache; "" for none.
+  const char* cache_folder;
 } CLAUSE_Options;
 
 // `options` may be null, and nothing of it is kept. CLAUSE_NOT_FOUND: a module folder is missing.

@@ -1,14 +1,14 @@
-// From Clause IR to running machine code, through LLVM and ORC. This header is all that the rest of
+// From Clause IR to machine code, through LLVM and ORC. This header is all that the rest of
 // Clause sees of either.
 //
-// Threads: any. One function of each tier is compiled at a time.
+// Threads: any. Any number may compile at once. LLVM is not touched until one does.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <string>
 
-#include "jit/backend/exit.h"
+#include "jit/backend/machine_code.h"
 
 namespace clause::backend {
 
@@ -17,8 +17,6 @@ inline constexpr std::array<std::string_view, 3> kStages = {"llvm", "llvm-optimi
 
 struct Options {
   bool verifies = false;
-  // Names the code for Linux perf, in /tmp/perf-PID.map.
-  bool writes_perf_map = false;
   // Called after each stage, if set. Making the text is slow, so it is made only on request.
   std::function<void(std::string_view stage, const Function&, const std::function<std::string()>& text)>
       observe;
@@ -29,10 +27,9 @@ class Backend {
   explicit Backend(Options options);
   ~Backend();
 
-  // The code lives as long as the Backend.
-  ir::BaselineCode compile_baseline(const ir::Body& body);
-  // Fills in `code`, which must stay where it is.
-  void compile_optimised(const ir::Graph& graph, OptimisedCode& code);
+  MachineCode compile_baseline(const ir::Body& body);
+  // Fills in the tables of `code`.
+  MachineCode compile_optimised(const ir::Graph& graph, Style style, OptimisedCode& code);
 
  private:
   struct State;

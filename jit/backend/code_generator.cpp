@@ -8,6 +8,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/JumpThreading.h>
@@ -24,8 +25,10 @@ namespace {
 
 // A context keeps every constant that it has seen, so it is replaced now and then.
 constexpr int kModulesPerSession = 500;
+// What the runtime itself is built for.
+constexpr const char* kPortableProcessor = "x86-64-v2";
 
-std::unique_ptr<llvm::TargetMachine> make_target(bool optimises) {
+std::unique_ptr<llvm::TargetMachine> make_target(Style style) {
   static std::once_flag once;
   std::call_once(once, [] {
     llvm::InitializeNativeTarget();
@@ -34,12 +37,16 @@ std::unique_ptr<llvm::TargetMachine> make_target(bool optimises) {
     llvm::cl::getRegisteredOptions().lookup("enable-tail-merge")->addOccurrence(0, "", "false");
   });
   llvm::orc::JITTargetMachineBuilder builder =
-      llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost());
+      style == Style::kOptimisedForHost
+          ? llvm::cantFail(llvm::orc::JITTargetMachineBuilder::detectHost())
+          : llvm::orc::JITTargetMachineBuilder(llvm::Triple(llvm::sys::getProcessTriple()))
+                .setCPU(kPortableProcessor);
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
-  builder.setCodeGenOptLevel(optimises ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::None);
+  builder.setCodeGenOptLevel(style == Style::kBaseline ? llvm::CodeGenOptLevel::None
+                                                       : llvm::CodeGenOptLevel::Default);
   // Erlang rounds after every operation on floats.
   builder.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  // JITLink 22 turns a relaxable call to an address below 4 GB into a relative call with an absolute operand.
+  // Every outside address stays a word in a table, which is all that moving the code has to change.
   builder.getOptions().MCOptions.X86RelaxRelocations = false;
   return llvm::cantFail(builder.createTargetMachine());
 }
@@ -80,7 +87,7 @@ struct CodeGenerator::Session {
   int module_count = 0;
 };
 
-CodeGenerator::CodeGenerator(bool optimises) : target_(make_target(optimises)) {}
+CodeGenerator::CodeGenerator(Style style) : target_(make_target(style)) {}
 CodeGenerator::~CodeGenerator() = default;
 
 std::unique_ptr<llvm::Module> CodeGenerator::new_module() {

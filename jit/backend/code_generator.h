@@ -7,6 +7,8 @@
 #include <memory>
 #include <string>
 
+#include "jit/backend/machine_code.h"
+
 namespace llvm {
 class MemoryBuffer;
 class Module;
@@ -17,7 +19,7 @@ namespace clause::backend {
 
 class CodeGenerator {
  public:
-  explicit CodeGenerator(bool optimises);
+  explicit CodeGenerator(Style style);
   ~CodeGenerator();
 
   // It must be destroyed before the next is asked for.

@@ -53,6 +53,14 @@ class BaselineEmitter : Emitter {
 
   Value* slot(std::int64_t index) { return offset(slots_, index * static_cast<std::int64_t>(sizeof(Word))); }
 
+  Value* address_of(const ResumePoint& point) {
+    return address_in<ResumePoint>(Target::Kind::kPoints, point.index);
+  }
+  Value* address_of(const ir::Feedback& feedback) {
+    const auto index = static_cast<std::size_t>(&feedback - body_.layout->feedback.data());
+    return address_in<ir::Feedback>(Target::Kind::kFeedback, index);
+  }
+
   Value* fetch(const Instr& instr) override {
     const std::uint32_t index = body_.slots[instr.id];
     return index == ir::kNoSlot ? values_[instr.id] : load_word(slot(index));
@@ -96,7 +104,7 @@ class BaselineEmitter : Emitter {
   }
 
   void count(const ir::Block& block) {
-    Value* const counter = address(&body_.block_counts[block.id]);
+    Value* const counter = address_in<std::uint32_t>(Target::Kind::kBlockCounts, block.id);
     builder_.CreateStore(
         builder_.CreateAdd(builder_.CreateLoad(builder_.getInt32Ty(), counter), builder_.getInt32(1)),
         counter);
@@ -105,7 +113,8 @@ class BaselineEmitter : Emitter {
   void emit_instruction(std::span<Instr* const> rest) {
     const Instr& instr = *rest.front();
     if (instr.role() == ir::Role::kCalls) {
-      if (instr.unwinds) builder_.CreateStore(address(instr.point), slot(-1));
+      if (instr.unwinds)
+        builder_.CreateStore(address_of(*static_cast<const ResumePoint*>(instr.point)), slot(-1));
       Value* const result = instr.op == Op::kCall ? call(instr) : builtin(instr);
       if (instr.unwinds && rest[1]->op == Op::kUnreachable) return;
       define(instr, result);
@@ -152,19 +161,19 @@ class BaselineEmitter : Emitter {
     ir::Feedback* const feedback = body_.feedback[instr.id];
     if (feedback == nullptr) return call_builtin(instr);
     if (const std::optional<ir::MapAccess> access = ir::map_access(instr)) {
-      builder_.CreateCall(CLAUSE_IMPORT(CLAUSE_observe_map_v1), {address(feedback), get(access->map)});
+      builder_.CreateCall(CLAUSE_IMPORT(CLAUSE_observe_map_v1), {address_of(*feedback), get(access->map)});
       return call_builtin(instr);
     }
     return builder_.CreateCall(
         CLAUSE_IMPORT(CLAUSE_observe_builtin_v1),
-        {process_, address(feedback), get(instr.operands.front()), get(instr.operands.back())});
+        {process_, address_of(*feedback), get(instr.operands.front()), get(instr.operands.back())});
   }
 
   // Passes the arguments, and gives the callee.
   Value* prepare_call(const Instr& instr) {
     Value* const callee = builder_.CreateIntToPtr(get(instr.operands[0]), pointer_type_);
     if (ir::Feedback* feedback = body_.feedback[instr.id]) {
-      builder_.CreateCall(CLAUSE_IMPORT(CLAUSE_observe_callee_v1), {address(feedback), callee});
+      builder_.CreateCall(CLAUSE_IMPORT(CLAUSE_observe_callee_v1), {address_of(*feedback), callee});
     }
     store_arguments(ir::as_span(instr.operands).subspan(1), 0);
     return callee;

@@ -34,8 +34,8 @@ void Emitter::reserve(std::span<Instr* const> rest) {
   builder_.SetInsertPoint(full);
   store_state();
   llvm::Function* const make_room =
-      import("CLAUSE_make_room_v1", reinterpret_cast<const void*>(&CLAUSE_make_room_v1), builder_.getVoidTy(),
-             {pointer_type_, word_type_});
+      import("CLAUSE_make_room_v1", Target::of(Target::Kind::kEntryPoint, &CLAUSE_make_room_v1),
+             builder_.getVoidTy(), {pointer_type_, word_type_});
   make_room->setCallingConv(slow_path_convention());
   builder_.CreateCall(make_room, {process_, word(reserved_words_)})->setCallingConv(slow_path_convention());
   load_state();

@@ -210,7 +210,7 @@ class OptimisedEmitter : Emitter {
     builder_.SetInsertPoint(preempt);
     std::ranges::for_each(instr.operands, [this](const Instr* operand) { make_real(*operand); });
     llvm::Function* const adaptor =
-        import("CLAUSE_native_preempt_v1", reinterpret_cast<const void*>(&CLAUSE_native_preempt_v1),
+        import("CLAUSE_native_preempt_v1", Target::of(Target::Kind::kEntryPoint, &CLAUSE_native_preempt_v1),
                function_->getReturnType(), function_->getFunctionType()->params());
     adaptor->setCallingConv(kNative);
     tail_call([&] { return call_native(adaptor, address(graph_.function), ir::as_span(instr.operands)); });
@@ -259,8 +259,8 @@ class OptimisedEmitter : Emitter {
     builder_.CreateStore(cell, load_pointer(open_tail_));
     builder_.CreateStore(offset(builder_.CreateIntToPtr(cell, pointer_type_), sizeof(Word) - tag::kCons),
                          open_tail_);
-    builder_.CreateStore(address(&code_.list_points.emplace_back(make_list_point(*rest.front()->point))),
-                         list_point_);
+    builder_.CreateStore(address_in<Point>(Target::Kind::kListPoints, code_.list_points.size()), list_point_);
+    code_.list_points.push_back(make_list_point(*rest.front()->point));
   }
 
   // Leaving.
@@ -334,7 +334,7 @@ class OptimisedEmitter : Emitter {
     // Volatile, or LLVM would merge the stores of all exits and keep their values in the same registers.
     for (std::int64_t i = 0; const Instr* input : inputs)
       builder_.CreateStore(get(input), offset(row, 8 * i++), true);
-    taken_exit_->addIncoming(address(&exit), block);
+    taken_exit_->addIncoming(address_in<Exit>(Target::Kind::kExits, code_.exits.size() - 1), block);
     builder_.CreateBr(taken_exit_->getParent());
     return block;
   }

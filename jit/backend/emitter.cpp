@@ -19,15 +19,26 @@ Emitter::Emitter(llvm::Module& module, Imports& imports)
 
 llvm::Value* Emitter::get(const Instr* instr) {
   switch (instr->op) {
-    case Op::kConstant: return word(instr->constant);
+    case Op::kConstant:
+      if (instr->constant.is_immediate()) return word(instr->constant);
+      return builder_.CreatePtrToInt(address({Target::Kind::kLiteral, instr->constant.word()}), word_type_);
     case Op::kTruth: return builder_.getInt1(instr->number != 0);
     case Op::kFunction: return builder_.CreatePtrToInt(address(instr->function), word_type_);
     default: return fetch(*instr);
   }
 }
 
-llvm::Constant* Emitter::address(const void* pointer) {
-  return llvm::ConstantExpr::getIntToPtr(word(reinterpret_cast<Word>(pointer)), pointer_type_);
+llvm::Constant* Emitter::address(Target target, std::size_t offset_bytes) {
+  llvm::Constant*& global = globals_[{target.kind, target.value}];
+  if (global == nullptr) {
+    // Of no size and no alignment, so that LLVM assumes nothing about it.
+    const std::string symbol = "target." + std::to_string(imports_.size());
+    global = module_.getOrInsertGlobal(symbol, llvm::ArrayType::get(builder_.getInt8Ty(), 0));
+    imports_.emplace_back(symbol, target);
+  }
+  return offset_bytes == 0
+             ? global
+             : llvm::ConstantExpr::getGetElementPtr(builder_.getInt8Ty(), global, word(offset_bytes));
 }
 
 llvm::Value* Emitter::offset(Value* pointer, std::int64_t bytes) {
@@ -61,7 +72,7 @@ void Emitter::finish_scratch() {
   if (scratch_ != nullptr) scratch_->setAllocatedType(llvm::ArrayType::get(word_type_, scratch_words_));
 }
 
-llvm::Function* Emitter::import(const std::string& name, const void* code, llvm::Type* result,
+llvm::Function* Emitter::import(const std::string& name, Target code, llvm::Type* result,
                                 llvm::ArrayRef<llvm::Type*> parameters) {
   if (llvm::Function* declared = module_.getFunction(name)) return declared;
   llvm::Function* const declared = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
@@ -87,8 +98,8 @@ llvm::Value* Emitter::call_builtin(const Instr& instr) {
   const std::string symbol =
       instr.builtin->symbol != nullptr ? instr.builtin->symbol : "builtin " + ir::print(instr.builtin->name);
   store_state();
-  Value* const result =
-      builder_.CreateCall(import(symbol, instr.builtin->direct(), word_type_, types), arguments);
+  Value* const result = builder_.CreateCall(
+      import(symbol, Target::of(Target::Kind::kBuiltin, instr.builtin), word_type_, types), arguments);
   load_state();
   return result;
 }

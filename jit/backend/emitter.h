@@ -6,12 +6,13 @@
 #include <llvm/IR/Module.h>
 
 #include "jit/backend/exit.h"
+#include "jit/backend/machine_code.h"
 #include "jit/ir/graph.h"
 
 namespace clause::backend {
 
-// The runtime functions that a module calls, by symbol.
-using Imports = std::vector<std::pair<std::string, const void*>>;
+// What a module refers to outside itself, by symbol.
+using Imports = std::vector<std::pair<std::string, Target>>;
 
 // Each adds one function to the module.
 void emit_baseline(const ir::Body& body, llvm::Module& module, const std::string& symbol, Imports& imports);
@@ -45,8 +46,16 @@ class Emitter {
   Value* get(const ir::Instr* instr);
   llvm::ConstantInt* word(Word value) { return builder_.getInt64(value); }
   llvm::ConstantInt* word(Term term) { return word(term.word()); }
-  // The one place where code comes to hold an address of this run.
-  llvm::Constant* address(const void* pointer);
+  // The one way in which code comes to hold an address, so that it can be moved to another run.
+  llvm::Constant* address(Target target, std::size_t offset_bytes = 0);
+  llvm::Constant* address(const Function* function) {
+    return address(Target::of(Target::Kind::kFunction, function));
+  }
+  // Of an item of one of the code's tables.
+  template <typename Item>
+  llvm::Constant* address_in(Target::Kind table, std::size_t index) {
+    return address({table}, index * sizeof(Item));
+  }
   Value* offset(Value* pointer, std::int64_t bytes);
   Value* process_field(std::size_t bytes) { return offset(process_, static_cast<std::int64_t>(bytes)); }
   Value* load_word(Value* pointer) { return builder_.CreateLoad(word_type_, pointer); }
@@ -64,10 +73,10 @@ class Emitter {
 
   template <typename Result, typename... Parameters>
   llvm::Function* import_function(const char* name, Result (*function)(Parameters...)) {
-    return import(name, reinterpret_cast<const void*>(function), type_for<Result>(),
+    return import(name, Target::of(Target::Kind::kEntryPoint, function), type_for<Result>(),
                   {type_for<Parameters>()...});
   }
-  llvm::Function* import(const std::string& name, const void* code, llvm::Type* result,
+  llvm::Function* import(const std::string& name, Target code, llvm::Type* result,
                          llvm::ArrayRef<llvm::Type*> parameters);
 
   Value* call_builtin(const ir::Instr& instr);
@@ -126,6 +135,7 @@ class Emitter {
   Value* real_operation(const ir::Instr& instr);
 
   Imports& imports_;
+  boost::unordered_flat_map<std::pair<Target::Kind, Word>, llvm::Constant*> globals_;
   llvm::AllocaInst* scratch_ = nullptr;
   std::size_t scratch_words_ = 0;
   std::size_t reserved_words_ = 0;  // checked for, but not yet allocated

@@ -4,7 +4,7 @@
 // which frames they make, and which objects that were never built (a float, a tuple, a fun) to build now.
 #pragma once
 
-#include <deque>
+#include <functional>
 #include <vector>
 
 #include "jit/ir/procedure.h"
@@ -39,8 +39,8 @@ struct Exit {
 struct OptimisedCode {
   const void* entry = nullptr;
   std::function<void(const OptimisedCode&)> on_deoptimise;
-  std::deque<Exit> exits;
-  std::deque<Point> list_points;
+  std::vector<Exit> exits;
+  std::vector<Point> list_points;
 };
 
 // Describes `state`, a frame or a checkpoint. Gives the values that the machine code must store.

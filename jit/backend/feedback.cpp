@@ -36,10 +36,6 @@ void CLAUSE_observe_map_v1(ir::Feedback* feedback, Term map) {
   }
 }
 
-void CLAUSE_observe_callee_v1(ir::Feedback* feedback, Function* callee) {
-  const Function* const earlier = feedback->callee.get();
-  if (earlier == nullptr) feedback->callee.set(callee);
-  if (earlier != nullptr && earlier != callee && !feedback->varies.get()) feedback->varies.set(true);
-}
+void CLAUSE_observe_callee_v1(ir::Feedback* feedback, Function* callee) { feedback->note_callee(*callee); }
 
 }  // namespace clause::backend

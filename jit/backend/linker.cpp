@@ -1,24 +1,21 @@
 #include "jit/backend/linker.h"
 
-#include <fmt/os.h>
-#include <llvm/ADT/StringSet.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ExecutionEngine/JITLink/x86_64.h>
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 #include <llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h>
-#include <llvm/Support/Memory.h>
-#include <llvm/Support/Process.h>
-
-#include <mutex>
-#include <optional>
 
 #include "rt/base/check.h"
-#include "rt/base/virtual_memory.h"
 
 namespace clause::backend {
 namespace {
 
 namespace orc = llvm::orc;
-using llvm::jitlink::JITLinkMemoryManager;
+namespace jitlink = llvm::jitlink;
+
+// The code is linked as if it were here, and its imports at 0.
+constexpr std::uint64_t kOrigin = 0x10000;
 
 template <typename T>
 T value_or_fail(llvm::Expected<T> result) {
@@ -26,47 +23,28 @@ T value_or_fail(llvm::Expected<T> result) {
   return std::move(*result);
 }
 
-// ORC's own manager gives every object its own pages, at a system call each. This one lays objects
-// end to end. Generated code has no writable data, so all of it can be executable.
-class CodeMemory : public JITLinkMemoryManager {
+// Lays an object out in a MachineCode, and notes where it holds its imports.
+class Recorder : public jitlink::JITLinkMemoryManager {
  public:
-  explicit CodeMemory(bool writes_perf_map) {
-    if (writes_perf_map)
-      perf_map_.emplace(
-          fmt::output_file(fmt::format("/tmp/perf-{}.map", llvm::sys::Process::getProcessId())));
-  }
-
-  ~CodeMemory() override {
-    for (const auto& [pages, bytes] : slabs_) {
-      unmap_pages(pages.writable, bytes);
-      unmap_pages(pages.executable, bytes);
-    }
-  }
-
-  void allocate(const llvm::jitlink::JITLinkDylib* /*library*/, llvm::jitlink::LinkGraph& graph,
+  void allocate(const jitlink::JITLinkDylib* /*library*/, jitlink::LinkGraph& graph,
                 OnAllocatedFunction on_allocated) override {
-    llvm::jitlink::BasicLayout layout(graph);
-    std::size_t most_bytes = 0;
-    for (const auto& [group, segment] : layout.segments())
-      most_bytes += segment.ContentSize + segment.Alignment.value();
-    if (slabs_.empty() || used_bytes_ + most_bytes > slabs_.back().second) {
-      const std::size_t bytes = llvm::alignTo(most_bytes, kSlabBytes);
-      slabs_.emplace_back(map_code_pages(bytes), bytes);
-      used_bytes_ = 0;
-    }
-    const CodePages pages = slabs_.back().first;
-    const std::size_t first = used_bytes_;
+    jitlink::BasicLayout layout(graph);
+    std::size_t size = 0;
     for (auto& [group, segment] : layout.segments()) {
       check((std::to_underlying(group.getMemProt()) & std::to_underlying(orc::MemProt::Write)) == 0,
             "generated code has no writable data");
-      used_bytes_ = llvm::alignTo(used_bytes_, segment.Alignment);
-      segment.Addr = orc::ExecutorAddr::fromPtr(pages.executable + used_bytes_);
-      segment.WorkingMem = reinterpret_cast<char*>(pages.writable + used_bytes_);
-      used_bytes_ += segment.ContentSize;
+      size = llvm::alignTo(size, segment.Alignment);
+      segment.Addr = orc::ExecutorAddr(kOrigin + size);
+      size += segment.ContentSize;
+      code.alignment = std::max(code.alignment, static_cast<std::uint32_t>(segment.Alignment.value()));
     }
+    code.bytes.resize(size);
+    for (auto& [group, segment] : layout.segments())
+      segment.WorkingMem = code.bytes.data() + (segment.Addr.getValue() - kOrigin);
     llvm::cantFail(layout.apply());
-    if (perf_map_) name_for_perf(graph);
-    on_allocated(std::make_unique<Allocation>(std::span(pages.executable + first, used_bytes_ - first)));
+    for (const jitlink::Block* block : graph.blocks()) note_fixups(*block);
+    std::ranges::sort(code.fixups, {}, &Fixup::offset);
+    on_allocated(std::make_unique<Allocation>());
   }
 
   void deallocate(std::vector<FinalizedAlloc> allocations, OnDeallocatedFunction on_deallocated) override {
@@ -74,61 +52,68 @@ class CodeMemory : public JITLinkMemoryManager {
     on_deallocated(llvm::Error::success());
   }
 
- private:
-  static constexpr std::size_t kSlabBytes = std::size_t{16} << 20;
+  llvm::StringMap<Target> imports;
+  MachineCode code;
 
+ private:
   struct Allocation : InFlightAlloc {
-    explicit Allocation(std::span<std::byte> bytes) : code(bytes) {}
     void abandon(OnAbandonedFunction on_abandoned) override { on_abandoned(llvm::Error::success()); }
     void finalize(OnFinalizedFunction on_finalized) override {
-      llvm::sys::Memory::InvalidateInstructionCache(code.data(), code.size());
-      on_finalized(FinalizedAlloc(orc::ExecutorAddr::fromPtr(code.data())));
+      on_finalized(FinalizedAlloc(orc::ExecutorAddr(kOrigin)));
     }
-    std::span<std::byte> code;
   };
 
-  void name_for_perf(llvm::jitlink::LinkGraph& graph) {
-    for (const llvm::jitlink::Symbol* symbol : graph.defined_symbols()) {
-      if (!symbol->hasName() || !symbol->isCallable()) continue;
-      perf_map_->print("{:x} {:x} {}\n", symbol->getAddress().getValue(), symbol->getSize(),
-                       (*symbol->getName()).str());
+  void note_fixups(const jitlink::Block& block) {
+    for (const jitlink::Edge& edge : block.edges()) {
+      const bool is_import = !edge.getTarget().isDefined();
+      check(is_import == (edge.getKind() == jitlink::x86_64::Pointer64),
+            "code holds its imports as whole words, and its own addresses as distances");
+      if (!is_import) continue;
+      code.fixups.push_back({static_cast<std::uint32_t>(block.getFixupAddress(edge).getValue() - kOrigin),
+                             imports.at(*edge.getTarget().getName())});
     }
-    perf_map_->flush();
   }
+};
 
-  std::vector<std::pair<CodePages, std::size_t>> slabs_;
-  std::size_t used_bytes_ = 0;  // of the last
-  std::optional<fmt::ostream> perf_map_;
+// The real addresses are filled in when the code is installed.
+class Placeholders : public orc::DefinitionGenerator {
+ public:
+  llvm::Error tryToGenerate(orc::LookupState& /*state*/, orc::LookupKind /*kind*/, orc::JITDylib& library,
+                            orc::JITDylibLookupFlags /*flags*/, const orc::SymbolLookupSet& wanted) override {
+    orc::SymbolMap symbols;
+    for (const auto& [name, flags] : wanted)
+      symbols[name] = {orc::ExecutorAddr(), llvm::JITSymbolFlags::Exported};
+    return library.define(orc::absoluteSymbols(std::move(symbols)));
+  }
 };
 
 }  // namespace
 
 struct Linker::State {
-  explicit State(bool writes_perf_map) : memory(writes_perf_map) {}
+  State() { library.addGenerator(std::make_unique<Placeholders>()); }
   ~State() { llvm::cantFail(session.endSession()); }
 
-  std::mutex mutex;
-  CodeMemory memory;
+  Recorder recorder;
   orc::ExecutionSession session{value_or_fail(orc::SelfExecutorProcessControl::Create())};
-  orc::ObjectLinkingLayer layer{session, memory};
+  orc::ObjectLinkingLayer layer{session, recorder};
   orc::JITDylib& library = session.createBareJITDylib("erlang");
-  llvm::StringSet<> imported;
 };
 
-Linker::Linker(bool writes_perf_map) : state_(std::make_unique<State>(writes_perf_map)) {}
+Linker::Linker() : state_(std::make_unique<State>()) {}
 Linker::~Linker() = default;
 
-void* Linker::link(std::unique_ptr<llvm::MemoryBuffer> object, const std::string& symbol,
-                   std::span<const std::pair<std::string, const void*>> imports) {
-  const std::scoped_lock lock(state_->mutex);
-  orc::SymbolMap fresh;
-  for (const auto& [name, code] : imports) {
-    if (!state_->imported.insert(name).second) continue;
-    fresh[state_->session.intern(name)] = {orc::ExecutorAddr::fromPtr(code), llvm::JITSymbolFlags::Exported};
-  }
-  if (!fresh.empty()) llvm::cantFail(state_->library.define(orc::absoluteSymbols(std::move(fresh))));
-  llvm::cantFail(state_->layer.add(state_->library, std::move(object)));
-  return value_or_fail(state_->session.lookup({&state_->library}, symbol)).getAddress().toPtr<void*>();
+MachineCode Linker::link(std::unique_ptr<llvm::MemoryBuffer> object, const std::string& symbol,
+                         std::span<const std::pair<std::string, Target>> imports) {
+  Recorder& recorder = state_->recorder;
+  recorder.imports.clear();
+  for (const auto& [name, target] : imports) recorder.imports[name] = target;
+  const orc::ResourceTrackerSP tracker = state_->library.createResourceTracker();
+  llvm::cantFail(state_->layer.add(tracker, std::move(object)));
+  const orc::ExecutorAddr entry =
+      value_or_fail(state_->session.lookup({&state_->library}, symbol)).getAddress();
+  llvm::cantFail(tracker->remove());
+  recorder.code.entry_offset = static_cast<std::uint32_t>(entry.getValue() - kOrigin);
+  return std::exchange(recorder.code, {});
 }
 
 }  // namespace clause::backend

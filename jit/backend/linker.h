@@ -1,10 +1,12 @@
-// Links object files into running code with ORC, packed together in memory.
-// Threads: any.
+// Links an object file with ORC into one piece that can run at any address.
+// Threads: one at a time.
 #pragma once
 
 #include <memory>
 #include <span>
 #include <string>
+
+#include "jit/backend/machine_code.h"
 
 namespace llvm {
 class MemoryBuffer;
@@ -14,12 +16,12 @@ namespace clause::backend {
 
 class Linker {
  public:
-  explicit Linker(bool writes_perf_map);
+  Linker();
   ~Linker();
 
-  // Gives the address of `symbol`, which no other object defines.
-  void* link(std::unique_ptr<llvm::MemoryBuffer> object, const std::string& symbol,
-             std::span<const std::pair<std::string, const void*>> imports);
+  // `symbol` is the entry. `imports` has every symbol that the object does not define.
+  MachineCode link(std::unique_ptr<llvm::MemoryBuffer> object, const std::string& symbol,
+                   std::span<const std::pair<std::string, Target>> imports);
 
  private:
   struct State;

@@ -1,63 +1,48 @@
 #include "jit/engine/compiler.h"
 
-#include <fmt/format.h>
-
 #include "jit/engine/entries.h"
-#include "jit/engine/source_module.h"
-#include "jit/ir/printer.h"
-#include "jit/ir/verifier.h"
-#include "jit/passes/pipeline.h"
 #include "rt/abi/abi.h"
-#include "rt/executor/report.h"
+#include "rt/executor/slice.h"
 
 namespace clause::engine {
 namespace {
-
-using passes::Speculation;
 
 // After a few failed guards the code is compiled again, and stays in use until then. Only if they
 // come much faster than that is baseline code the quicker way to wait.
 constexpr std::uint32_t kDeoptimisationsToRecompile = 20;
 constexpr std::uint32_t kDeoptimisationsToWithdraw = 1000;
-constexpr std::uint32_t kCompilationsWithoutColdPaths = 3;
-constexpr std::uint32_t kCompilationsWithGuards = 6;
 
-// LLVM's optimising passes take more than linear time, so a function past either limit stays in baseline
-// code.
-constexpr std::size_t kMaxOptimisedInstructions = 10'000;
-constexpr std::size_t kMaxOptimisedWidth = 1'000;  // the operands of an instruction, or the values of a frame
+// Library code is optimised for a program once it has been used this many times as often as makes other code
+// hot.
+constexpr std::uint32_t kBusyFactor = 100;
 
-bool is_too_large_to_optimise(const ir::Body& body) {
-  std::size_t instructions = 0;
-  std::size_t width = 0;
-  for (const ir::Block* block : body.graph->blocks) {
-    instructions += block->body.size();
-    if (instructions > kMaxOptimisedInstructions) return true;
-    for (const ir::Instr* instr : block->body) width = std::max(width, instr->operands.size());
-  }
-  for (const ir::ResumePoint& point : body.points) width = std::max(width, point.values.size());
-  return width > kMaxOptimisedWidth;
-}
-
-Speculation speculation_after(std::uint32_t compilations) {
-  if (compilations < kCompilationsWithoutColdPaths) return Speculation::kTypesAndPaths;
-  return compilations < kCompilationsWithGuards ? Speculation::kTypes : Speculation::kNone;
-}
+// The longest that a program's start waits. What is left then goes to the background.
+constexpr auto kCatchUpTime = std::chrono::milliseconds(500);
+constexpr auto kIdleTimeBeforeSaving = std::chrono::seconds(2);
 
 // The baseline work that an entrance has caused, for each instruction that optimising it would take.
 // A function stops being used once its callers have inlined it.
 double urgency(const ir::Entrance* entrance) {
   constexpr double kFixedCost = 100;  // of any compilation, in instructions
-  const ir::Body& body = *entrance->procedure->body;
+  const ir::Body& body = module_of(*entrance->procedure).body_of(*entrance->procedure);
   double work = 0;
   double cost = kFixedCost;
   for (const ir::Block* block : body.graph->blocks) {
-    const std::uint32_t count = body.block_counts[block->id].get();
+    const std::uint32_t count = body.layout->block_counts[block->id].get();
     work += count * static_cast<double>(block->body.size());
     if (count != 0) cost += static_cast<double>(block->body.size());
   }
-  const double work_per_use = work / (1.0 + body.block_counts[body.graph->entry()->id].get());
+  const double work_per_use = work / (1.0 + body.layout->block_counts[body.graph->entry()->id].get());
   return entrance->uses.get() * work_per_use / cost;
+}
+
+// Baseline code is still counting, so each urgency is taken once.
+void sort_by_urgency(std::vector<ir::Entrance*>& entrances) {
+  std::vector<std::pair<double, ir::Entrance*>> ranked;
+  ranked.reserve(entrances.size());
+  for (ir::Entrance* entrance : entrances) ranked.emplace_back(urgency(entrance), entrance);
+  std::ranges::sort(ranked, std::greater());
+  std::ranges::transform(ranked, entrances.begin(), [](const auto& pair) { return pair.second; });
 }
 
 std::uint32_t uses_to_be_hot(const Options& options) {
@@ -67,19 +52,13 @@ std::uint32_t uses_to_be_hot(const Options& options) {
 
 }  // namespace
 
-std::vector<std::string> stage_names() {
-  std::vector<std::string> names = {"syntax", "ir", "copy", "assign-checkpoints", "optimised"};
-  names.insert(names.end(), passes::kOptionalPasses.begin(), passes::kOptionalPasses.end());
-  names.insert(names.end(), backend::kStages.begin(), backend::kStages.end());
-  return names;
-}
-
-Compiler::Compiler(const Options& options)
+Compiler::Compiler(const Options& options, Loader& loader, History& history, std::function<void()> save)
     : options_(options),
+      loader_(loader),
+      history_(history),
+      save_(std::move(save)),
       hot_after_(uses_to_be_hot(options)),
-      backend_({.verifies = options.verifies,
-                .writes_perf_map = options.writes_perf_map,
-                .observe = std::bind_front(&Compiler::dump, this)}) {}
+      maker_(options, loader, history, std::bind_front(&Compiler::note_deoptimised, this)) {}
 
 Compiler::~Compiler() {
   const std::scoped_lock lock(mutex_);
@@ -87,45 +66,64 @@ Compiler::~Compiler() {
   has_work_.notify_one();
 }
 
-void Compiler::dump(std::string_view stage, const Function& function,
-                    const std::function<std::string()>& text) const {
-  if (std::ranges::find(options_.dumped_stages, stage) == options_.dumped_stages.end()) return;
-  const std::string name = ir::print(function.name);
-  if (name.contains(options_.dump_filter)) write_error(fmt::format(";; {} of {}\n{}\n", stage, name, text()));
+// Whether it runs what was compiled ahead, and nothing of it is compiled.
+bool Compiler::is_settled(const StoredModule& module) const {
+  return module.is_warm() && loader_.has_warm_module();
 }
 
-void Compiler::note_lowered(const ir::Body& body) const {
-  const Function& function = *body.graph->function;
-  const ast::Module& tree = module_of(function).tree();
-  if (const auto found = tree.function_index.find({function.name.function, function.name.arity});
-      found != tree.function_index.end()) {
-    dump("syntax", function, [&] { return syntax::print_function(tree, tree.functions[found->second]); });
-  }
-  if (options_.verifies) ir::require_valid(*body.graph, "lowering");
-  dump("ir", function, [&] { return ir::print(*body.graph); });
+// False if there is no code.
+bool Compiler::use(ir::Entrance& entrance, const void* code) {
+  if (code == nullptr) return false;
+  const std::scoped_lock lock(mutex_);
+  entrance.is_queued = true;
+  entrance.deoptimisations.set(0);
+  entrance.optimised = code;
+  if (entrance.point == nullptr) set_native_entry(*entrance.procedure, code);
+  return true;
+}
+
+// Gives it the optimised code that the cache has for it, if any.
+bool Compiler::restore(ir::Entrance& entrance) {
+  if (options_.tiers == Tiers::kBaseline) return false;
+  if (options_.tiers == Tiers::kBoth && use(entrance, maker_.cached_speculative(entrance))) return true;
+  return (options_.tiers == Tiers::kOptimised || is_settled(module_of(*entrance.procedure))) &&
+         use(entrance, maker_.cached_generic(entrance));
 }
 
 void Compiler::make_callable(ir::Procedure& procedure) {
-  if (options_.tiers == Tiers::kOptimised &&
-      !is_too_large_to_optimise(module_of(procedure).body_of(procedure))) {
-    optimise(procedure.entrance);
-  } else {
-    compile_baseline(procedure);
-  }
+  if (restore(procedure.entrance)) return;
+  if (options_.tiers == Tiers::kOptimised) optimise(procedure.entrance);
+  if (procedure.entrance.optimised == nullptr) provide_baseline(procedure);
 }
 
-void Compiler::compile_baseline(ir::Procedure& procedure) {
-  const ir::Body& body = module_of(procedure).body_of(procedure);
+void Compiler::provide_baseline(ir::Procedure& procedure) {
   const std::scoped_lock lock(baseline_mutex_);
-  if (procedure.baseline != nullptr) return;
-  procedure.baseline = backend_.compile_baseline(body);
+  if (procedure.baseline == nullptr) procedure.baseline = maker_.baseline(procedure);
   const std::scoped_lock entries_lock(mutex_);
   if (procedure.entrance.optimised == nullptr) set_plain_entry(procedure, enter_baseline);
 }
 
 void Compiler::note_hot(ir::Entrance& entrance) {
+  ir::Procedure& procedure = *entrance.procedure;
+  const StoredModule& module = module_of(procedure);
+  const bool has_generic_code = options_.tiers == Tiers::kBoth && module.is_warm();
+  const std::uint64_t busy_after = std::uint64_t{hot_after_} * kBusyFactor;
+  if (has_generic_code && entrance.point != nullptr && entrance.uses.get() < busy_after) return;
   if (options_.tiers == Tiers::kBaseline || entrance.is_queued.exchange(true)) return;
-  if (is_too_large_to_optimise(*entrance.procedure->body)) return;
+  if (options_.tiers == Tiers::kBoth && is_settled(module)) return;
+  if (has_generic_code && entrance.point == nullptr && use(entrance, maker_.cached_generic(entrance))) {
+    procedure.slices_until_busy = static_cast<std::uint32_t>(1 + busy_after / kSliceReductions);
+    return;
+  }
+  request(entrance);
+}
+
+void Compiler::note_busy(ir::Procedure& procedure) {
+  procedure.entrance.uses.set(hot_after_ * kBusyFactor);
+  request(procedure.entrance);
+}
+
+void Compiler::request(ir::Entrance& entrance) {
   if (options_.tiers == Tiers::kOptimised || options_.optimises_in_foreground) {
     optimise(entrance);
     return;
@@ -136,68 +134,70 @@ void Compiler::note_hot(ir::Entrance& entrance) {
   has_work_.notify_one();
 }
 
+void Compiler::optimise(ir::Entrance& entrance) {
+  if (is_too_large_to_optimise(module_of(*entrance.procedure).body_of(*entrance.procedure))) return;
+  use(entrance, options_.tiers == Tiers::kOptimised ? maker_.compile_generic(entrance)
+                                                    : maker_.compile_speculative(entrance));
+}
+
 void Compiler::optimise_queued() {
   std::unique_lock lock(mutex_);
+  const auto has_work = [this] { return is_stopping_ || !queue_.empty(); };
   while (true) {
-    has_work_.wait(lock, [this] { return is_stopping_ || !queue_.empty(); });
+    if (!has_work_.wait_for(lock, kIdleTimeBeforeSaving, has_work)) {
+      lock.unlock();
+      save_();
+      lock.lock();
+      has_work_.wait(lock, has_work);
+    }
     if (is_stopping_) return;
-    // Each walks a function's blocks, and max_element would ask again for every comparison.
-    std::vector<double> urgencies(queue_.size());
-    std::ranges::transform(queue_, urgencies.begin(), urgency);
-    const auto busiest = queue_.begin() + (std::ranges::max_element(urgencies) - urgencies.begin());
-    ir::Entrance& entrance = **busiest;
-    queue_.erase(busiest);
+    std::vector<ir::Entrance*> waiting = queue_;
     lock.unlock();
-    optimise(entrance);
+    sort_by_urgency(waiting);
+    optimise(*waiting.front());
     lock.lock();
+    queue_.erase(std::ranges::find(queue_, waiting.front()));
   }
 }
 
-void Compiler::optimise(ir::Entrance& entrance) {
-  const bool has_profile = options_.tiers != Tiers::kOptimised;
-  const passes::PipelineOptions pipeline{
-      .speculation = has_profile ? speculation_after(entrance.compilations.get()) : Speculation::kNone,
-      .find_body =
-          [=](ir::Procedure& callee) {
-            const ir::Body* body = has_profile ? callee.body.load() : &module_of(callee).body_of(callee);
-            return body == nullptr || is_too_large_to_optimise(*body) ? nullptr : body;
-          },
-      .disabled = options_.disabled_passes,
-      .verifies = options_.verifies,
-      .observe =
-          [this](std::string_view pass, const ir::Graph& graph) {
-            dump(pass, *graph.function, [&] { return ir::print(graph); });
-          }};
-  const std::unique_ptr<ir::Graph> graph = passes::optimise(entrance, pipeline);
-  pipeline.observe("optimised", *graph);
-
-  backend::OptimisedCode* code = nullptr;
-  {
-    const std::scoped_lock lock(mutex_);
-    code = &code_.emplace_back();
+void Compiler::catch_up() {
+  if (options_.tiers != Tiers::kBoth) return;
+  std::vector<ir::Entrance*> entrances = history_.find_unfinished();
+  std::erase_if(entrances,
+                [this](const ir::Entrance* entrance) { return is_settled(module_of(*entrance->procedure)); });
+  for (ir::Entrance* entrance : entrances) {
+    history_.recall_profile(*entrance->procedure);
+    // Its earlier code stays in use meanwhile, and says how often it has been compiled.
+    if (!restore(*entrance)) entrance->is_queued = true;
   }
-  code->on_deoptimise = std::bind_front(&Compiler::note_deoptimised, this, std::ref(entrance));
-  backend_.compile_optimised(*graph, *code);
+  sort_by_urgency(entrances);
+  const Clock::time_point deadline = Clock::now() + kCatchUpTime;
+  for_each_in_parallel(entrances.size(), [&](std::size_t index) {
+    Clock::now() < deadline ? optimise(*entrances[index]) : request(*entrances[index]);
+  });
+}
 
+std::vector<ir::Entrance*> Compiler::unfinished() {
   const std::scoped_lock lock(mutex_);
-  entrance.compilations.increment();
-  entrance.deoptimisations.set(0);
-  entrance.optimised = code->entry;
-  if (entrance.point == nullptr) set_native_entry(*entrance.procedure, code->entry);
+  return queue_;
 }
 
 void Compiler::note_deoptimised(ir::Entrance& entrance, const backend::OptimisedCode& code) {
   std::unique_lock lock(mutex_);
   if (entrance.optimised != code.entry) return;
   const std::uint32_t count = entrance.deoptimisations.increment();
+  const bool is_final = is_settled(module_of(*entrance.procedure));
   if (count == kDeoptimisationsToWithdraw) {
     entrance.optimised = nullptr;
-    if (entrance.point == nullptr) set_plain_entry(*entrance.procedure, enter_baseline);
+    // Code from the cache may have no baseline code beneath it yet.
+    if (entrance.point == nullptr) set_plain_entry(*entrance.procedure, enter_withdrawn);
   }
   lock.unlock();
-  if (count == kDeoptimisationsToRecompile) {
-    entrance.is_queued = false;
-    note_hot(entrance);
+  if (count != kDeoptimisationsToRecompile) return;
+  if (!is_final) {
+    request(entrance);
+  } else {
+    use(entrance, maker_.cached_generic(entrance));
   }
 }
 

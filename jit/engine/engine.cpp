@@ -1,35 +1,47 @@
 #include "jit/engine/engine.h"
 
 #include "rt/executor/report.h"
+#include "rt/term/text.h"
 
 namespace clause::engine {
 
-Engine::Engine(CodeTable& code, Options options) : options_(std::move(options)), code_(code) {
+Engine::Engine(CodeTable& code, Options options)
+    : options_(std::move(options)),
+      loader_(options_, code, compiler_),
+      compiler_(options_, loader_, history_, [this] { save(); }) {
   code.set_source(*this);
 }
 
-SourceModule* Engine::adopt(syntax::Result source, bool is_library) {
-  for (const syntax::Diagnostic& diagnostic : source.diagnostics) write_error(diagnostic.render());
-  if (source.module == nullptr) return nullptr;
-  return modules_
-      .emplace_back(std::make_unique<SourceModule>(compiler_, code_, std::move(source), is_library))
-      .get();
+StoredModule* Engine::report(const Loaded& loaded) {
+  for (const syntax::Diagnostic& diagnostic : loaded.diagnostics) write_error(diagnostic.render());
+  return loaded.module;
 }
 
 Module* Engine::find(Term name) {
-  const std::optional<std::filesystem::path> file = library_.find_module(atom_name(name));
-  if (!file || broken_modules_.contains(name)) return nullptr;
-  SourceModule* const module =
-      adopt(syntax::read_module(*file, library_.reading_options(*file)), library_.owns(*file));
-  if (module == nullptr) broken_modules_.insert(name);
-  return module;
+  const std::optional<Loaded> loaded =
+      broken_modules_.contains(name) ? std::nullopt : loader_.load_module(name);
+  if (!loaded) return nullptr;
+  if (loaded->module == nullptr) broken_modules_.insert(name);
+  return report(*loaded);
 }
 
-void Engine::compile_all(const SourceModule& module) {
-  for (Function* function : module.functions) {
-    for (ir::Procedure* member : module.family_of(static_cast<ir::Procedure&>(*function)))
-      compiler_.make_callable(*member);
-  }
+void Engine::begin_program(const Module& main) {
+  if (history_.is_open()) return;
+  cache::ByteWriter program;
+  const auto add = [&](const std::filesystem::path& path) {
+    program.text(library().absolute(path).native());
+  };
+  add(string_to_utf8(main.source_file).value_or(""));
+  std::ranges::for_each(options_.module_folders, add);
+  history_.open(program.take());
+  compiler_.catch_up();
+}
+
+void Engine::save() {
+  const std::scoped_lock lock(saving_);
+  // The history names modules, so they go first.
+  for (const StoredModule* module : loader_.modules()) std::ignore = loader_.save(*module);
+  history_.save(compiler_.unfinished());
 }
 
 }  // namespace clause::engine

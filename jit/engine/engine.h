@@ -1,12 +1,7 @@
 // The compiler as the runtime and the command line see it: source files in, callable modules out.
 #pragma once
 
-#include <boost/unordered/unordered_flat_set.hpp>
-
 #include "jit/engine/compiler.h"
-#include "jit/engine/library.h"
-#include "jit/engine/source_module.h"
-#include "rt/code/code_table.h"
 
 namespace clause::engine {
 
@@ -15,23 +10,29 @@ class Engine : public ModuleSource {
   // It becomes the table's source, and must outlive every process that runs its code.
   Engine(CodeTable& code, Options options);
 
-  const Library& library() const { return library_; }
+  const Library& library() const { return loader_.library(); }
+  Loader& loader() { return loader_; }
+  Compiler& compiler() { return compiler_; }
 
-  // Writes the diagnostics on standard error. Null if there is an error among them.
-  SourceModule* adopt(syntax::Result source, bool is_library = false);
+  // Writes the diagnostics on standard error, and gives the module.
+  static StoredModule* report(const Loaded& loaded);
+
   Module* find(Term name) override;
+  void note_busy(Function& function) override { compiler_.note_busy(static_cast<ir::Procedure&>(function)); }
 
-  // Gives every function the code of the first tier now.
-  void compile_all(const SourceModule& module);
+  // Before anything runs: takes up what earlier runs of the program that starts in this module learnt.
+  void begin_program(const Module& main);
+  // Writes what is new to the cache. It never waits for the compiler, and the program may still be running.
+  void save();
 
  private:
   Options options_;
-  CodeTable& code_;
-  Library library_{options_};
-  std::vector<std::unique_ptr<SourceModule>> modules_;
+  Loader loader_;
+  History history_{loader_};
   // Their errors are reported once.
   boost::unordered_flat_set<Term> broken_modules_;
-  Compiler compiler_{options_};  // last: its thread reads the modules
+  std::mutex saving_;
+  Compiler compiler_;  // last: its thread uses the rest
 };
 
 }  // namespace clause::engine

@@ -3,25 +3,17 @@
 #include <alloca.h>
 
 #include "jit/engine/compiler.h"
-#include "jit/engine/source_module.h"
+
 #include "rt/abi/abi.h"
 #include "rt/runtime.h"
 
 namespace clause::engine {
 namespace {
 
-void count_use(ir::Entrance& entrance) {
-  Compiler& compiler = module_of(*entrance.procedure).compiler();
-  if (entrance.uses.increment() >= compiler.hot_after() &&
-      !entrance.is_queued.load(std::memory_order_relaxed)) {
-    compiler.note_hot(entrance);
-  }
-}
-
 // `fill` puts the values in the new frame's slots.
 template <typename Fill>
 Term run_baseline(Process& process, const ir::Procedure& procedure, std::int64_t point_index, Fill fill) {
-  const std::size_t slot_count = procedure.body.load(std::memory_order_acquire)->slot_count;
+  const std::size_t slot_count = procedure.layout.load(std::memory_order_acquire)->slot_count;
   Term* const slots = static_cast<Term*>(alloca((1 + slot_count) * sizeof(Term))) + 1;
   // These frames can be large, so the depth of the C stack is not left to the end of the slice.
   if (is_native_stack_deep(process)) process.budget.interrupt();
@@ -48,9 +40,14 @@ Term enter_first_time(Process& process, Function& function) {
   return process.tail_call(function);
 }
 
+Term enter_withdrawn(Process& process, Function& function) {
+  module_of(function).compiler().provide_baseline(static_cast<ir::Procedure&>(function));
+  return process.tail_call(function);
+}
+
 Term enter_baseline(Process& process, Function& function) {
   auto& procedure = static_cast<ir::Procedure&>(function);
-  count_use(procedure.entrance);
+  module_of(procedure).compiler().count_use(procedure.entrance);
   return run_baseline(process, procedure, ir::kAtEntry, [&](Term* slots) {
 #pragma clang loop vectorize(disable) unroll(disable)
     for (std::size_t i = 0, count = procedure.parameter_count(); i < count; ++i)
@@ -63,10 +60,10 @@ Term resume_point(Process& process, Point& saved, const Term* values, Term resul
   ir::Entrance& entrance = point.entrance;
   ir::Procedure& procedure = *entrance.procedure;
   if (!std::exchange(process.resumes_in_baseline, false)) {
-    if (entrance.optimised == nullptr) count_use(entrance);
+    if (entrance.optimised == nullptr) module_of(procedure).compiler().count_use(entrance);
     if (const void* code = entrance.optimised) return CLAUSE_call_native_v1(&process, code, values, result);
   }
-  if (procedure.baseline == nullptr) module_of(procedure).compiler().compile_baseline(procedure);
+  if (procedure.baseline == nullptr) module_of(procedure).compiler().provide_baseline(procedure);
   return run_baseline(process, procedure, point.index, [&](Term* slots) {
     for (std::size_t i = 0; i < point.frame_size; ++i) slots[point.slots[i]] = values[i];
     if (point.result_slot != ir::kNoSlot) slots[point.result_slot] = result;

@@ -10,37 +10,34 @@ namespace fs = std::filesystem;
 // erts has the sources of `erlang` and its like, parts of which are plain Erlang.
 constexpr std::array<std::string_view, 4> kCoreApplications = {"stdlib", "kernel", "compiler", "erts"};
 
-bool is_inside(const fs::path& file, const fs::path& folder) {
-  std::error_code error;
-  const fs::path outer = fs::weakly_canonical(folder, error);
-  const fs::path inner = fs::weakly_canonical(file, error);
-  return !outer.empty() && std::ranges::mismatch(outer, inner).in1 == outer.end();
+bool is_core(std::string_view application) {
+  return std::ranges::find(kCoreApplications, application) != kCoreApplications.end();
 }
 
 }  // namespace
 
-Library::Library(const Options& options) : options_(options), folders_(options.module_folders) {
+Library::Library(const Options& options) : options_(options) {
   std::error_code error;
   base_folder_ = fs::current_path(error);
-  for (const fs::directory_entry& entry :
-       fs::directory_iterator(fs::canonical(options.library / "otp/lib", error), error)) {
+  roots_ = {fs::canonical(options.library / "otp/lib", error),
+            fs::canonical(options.library / "erlib", error)};
+  for (const fs::directory_entry& entry : fs::directory_iterator(roots_[0], error)) {
     const std::string name = entry.path().filename();
     const std::size_t dash = std::min(name.find('-'), name.size());
     applications_.push_back(
         {name.substr(0, dash), name.substr(std::min(dash + 1, name.size())), entry.path()});
   }
-  std::ranges::sort(applications_, {}, &Application::folder);
+  std::ranges::sort(applications_, {}, [](const Application& any) -> auto& { return any.folder.native(); });
 
-  folders_.push_back(options.library / "erlib");
+  for (const fs::path& folder : options.module_folders) folders_.push_back(classify(folder));
+  folders_.push_back({roots_[1], true});
   for (const std::string_view name : kCoreApplications) {
     if (const Application* application = find_application(name))
-      folders_.push_back(application->folder / "src");
+      folders_.push_back({application->folder / "src", true});
   }
-  if (!options.program_folder.empty()) folders_.push_back(options.program_folder);
+  for (const fs::path& folder : options.program_folders) folders_.push_back(classify(folder));
   for (const Application& application : applications_) {
-    if (std::ranges::find(kCoreApplications, application.name) == kCoreApplications.end()) {
-      folders_.push_back(application.folder / "src");
-    }
+    if (!is_core(application.name)) folders_.push_back({application.folder / "src", true});
   }
 }
 
@@ -49,33 +46,56 @@ const Library::Application* Library::find_application(std::string_view name) con
   return found == applications_.end() ? nullptr : &*found;
 }
 
-std::optional<fs::path> Library::find_module(std::string_view name) const {
+std::optional<SourceFile> Library::find_module(std::string_view name) const {
   // A module's name is an atom of the program's, and must not lead out of these folders.
   if (name.contains('/') || name.contains('\0')) return std::nullopt;
-  for (const fs::path& folder : folders_) {
-    fs::path file = (folder / (std::string(name) + ".erl")).lexically_normal();
-    if (std::error_code error; fs::is_regular_file(base_folder_ / file, error)) return file;
+  const fs::path file = std::string(name) + ".erl";
+  for (const SourceFile& folder : folders_) {
+    if (std::error_code error; fs::is_regular_file(base_folder_ / folder.path / file, error))
+      return SourceFile{(folder.path / file).lexically_normal(), folder.is_library};
   }
   return std::nullopt;
 }
 
-bool Library::owns(const fs::path& file) const {
-  const fs::path library = base_folder_ / options_.library;
-  return is_inside(base_folder_ / file, library / "otp/lib") ||
-         is_inside(base_folder_ / file, library / "erlib");
+SourceFile Library::classify(const fs::path& file) const {
+  std::error_code error;
+  const fs::path real = fs::canonical(base_folder_ / file, error);
+  return {file, std::ranges::any_of(roots_, [&](const fs::path& root) {
+            return !root.empty() && std::ranges::mismatch(root, real).in1 == root.end();
+          })};
 }
 
-syntax::Options Library::reading_options(const fs::path& file) const {
+std::vector<fs::path> Library::core_files() const {
+  std::vector<fs::path> folders = {roots_[1]};
+  for (const Application& application : applications_) {
+    if (is_core(application.name) || application.name == "eunit")
+      folders.push_back(application.folder / "src");
+  }
+  // By name, so that what erlib replaces is left out.
+  std::set<fs::path> files;
+  for (const fs::path& folder : folders) {
+    std::error_code error;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+      const auto found =
+          entry.path().extension() == ".erl" ? find_module(entry.path().stem().native()) : std::nullopt;
+      if (found) files.insert(found->path);
+    }
+  }
+  return {files.begin(), files.end()};
+}
+
+syntax::Options Library::reading_options(const SourceFile& file) const {
   syntax::Options reading{options_.include_folders, options_.defines};
   reading.base_folder = base_folder_;
   reading.find_application = [this](std::string_view name) -> std::optional<fs::path> {
     const Application* application = find_application(name);
     return application == nullptr ? std::nullopt : std::optional(application->folder);
   };
-  if (!owns(file)) return reading;
+  if (!file.is_library) return reading;
 
   // What OTP's own build passes.
-  reading.include_folders = {file.parent_path().parent_path() / "include"};
+  reading.is_library = true;
+  reading.include_folders = {file.path.parent_path().parent_path() / "include"};
   reading.defines = {"EUNIT_NOAUTO", "MERL_NO_TRANSFORM"};
   for (const std::string_view name : kCoreApplications) {
     const Application* application = find_application(name);

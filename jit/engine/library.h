@@ -8,16 +8,26 @@
 
 namespace clause::engine {
 
+struct SourceFile {
+  std::filesystem::path path;
+  // Whether it is part of erlib or OTP. The user's -I and -D do not apply to those.
+  bool is_library = false;
+};
+
 class Library {
  public:
   explicit Library(const Options& options);
 
   // On the path, in erlib, in the core applications, beside the program, then in the other applications.
-  std::optional<std::filesystem::path> find_module(std::string_view name) const;
+  std::optional<SourceFile> find_module(std::string_view name) const;
+  SourceFile classify(const std::filesystem::path& file) const;
+  syntax::Options reading_options(const SourceFile& file) const;
+  std::filesystem::path absolute(const std::filesystem::path& path) const {
+    return (base_folder_ / path).lexically_normal();
+  }
 
-  // Whether the file is part of erlib or OTP. The user's -I and -D do not apply to those.
-  bool owns(const std::filesystem::path& file) const;
-  syntax::Options reading_options(const std::filesystem::path& file) const;
+  // The modules that are compiled ahead: erlib, the core applications and eunit.
+  std::vector<std::filesystem::path> core_files() const;
 
  private:
   struct Application {
@@ -32,7 +42,8 @@ class Library {
   // The current folder at the start. The program may leave it, and must still find its modules.
   std::filesystem::path base_folder_;
   std::vector<Application> applications_;
-  std::vector<std::filesystem::path> folders_;
+  std::array<std::filesystem::path, 2> roots_;  // of OTP's applications and of erlib, without links
+  std::vector<SourceFile> folders_;
 };
 
 }  // namespace clause::engine

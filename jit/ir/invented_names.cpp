@@ -41,7 +41,7 @@ Point* InventedNames::point(Function& function, const PointText& text) {
   Procedure* const procedure = as_procedure(&function);
   if (procedure == nullptr) return nullptr;
   if (Body* const body = procedure->body)
-    return text.index < body->points.size() ? &body->points[text.index] : nullptr;
+    return text.index < body->layout->points.size() ? &body->layout->points[text.index] : nullptr;
 
   InventedPoint& point = invented_point(*procedure, text.index);
   if (text.handler_index) point.handler = &invented_point(*procedure, *text.handler_index);

@@ -97,6 +97,27 @@ class ValueSet {
   std::vector<const Instr*> members_;
 };
 
+bool has_point(const Instr& instr) { return instr.unwinds || instr.op == Op::kResume; }
+
+bool has_feedback(const Instr& instr) {
+  const bool is_dynamic_call = (instr.op == Op::kCall || instr.op == Op::kTailCall) &&
+                               instr.operands[0]->op != Op::kFunction &&
+                               instr.operands[0]->op != Op::kExportTarget;
+  const bool is_operation = instr.op == Op::kBuiltin && instr.builtin->effect == kPure &&
+                            instr.builtin->name.module != kInternalModule && !instr.operands.empty() &&
+                            instr.operands.size() <= 2;
+  return is_dynamic_call || is_operation || map_access(instr);
+}
+
+// In the order of the blocks.
+std::vector<Instr*> instructions_where(const Graph& graph, bool (*holds)(const Instr&)) {
+  std::vector<Instr*> found;
+  for (const Block* block : graph.blocks)
+    std::ranges::copy_if(block->body, std::back_inserter(found),
+                         [=](const Instr* instr) { return holds(*instr); });
+  return found;
+}
+
 class BodyMaker {
  public:
   BodyMaker(Procedure& procedure, Body& body, const Predecessors& predecessors)
@@ -108,53 +129,51 @@ class BodyMaker {
         frame_(graph_.instr_limit()) {}
 
   void make(Resume resume) {
+    const std::vector<Instr*> pointed = instructions_where(graph_, has_point);
+    const std::vector<Instr*> observed = instructions_where(graph_, has_feedback);
+    body_.own_layout =
+        std::make_unique<Layout>(procedure_, pointed.size(), graph_.block_limit(), observed.size(), resume);
+    body_.layout = body_.own_layout.get();
     body_.slots.assign(graph_.instr_limit(), kNoSlot);
-    body_.feedback.resize(graph_.instr_limit());
-    body_.block_counts = std::vector<Relaxed<std::uint32_t>>(graph_.block_limit());
     for (const Block* block : graph_.blocks) {
       for (const Instr* parameter : block->parameters) slot_of(parameter);
       for (const Instr* value : live_in_[block->id]) slot_of(value);
       for (Instr* instr : block->body) {
-        if (instr->unwinds || instr->op == Op::kResume) add_point(*block, *instr, resume);
-        add_feedback(*instr);
+        if (has_point(*instr)) add_point(*block, *instr);
       }
     }
     for (const Block* block : graph_.blocks) fill_frames(*block);
+    for (std::size_t i = 0; i < observed.size(); ++i)
+      body_.layout->feedback[i].builtin = observed[i]->builtin;
+
+    if (Layout* const earlier = procedure_.layout) {
+      check(earlier->points.size() == pointed.size() && earlier->slot_count == body_.layout->slot_count,
+            "equal graphs have equal layouts");
+      body_.layout = earlier;
+      body_.own_layout.reset();
+      for (std::size_t i = 0; i < pointed.size(); ++i) pointed[i]->point = &earlier->points[i];
+    }
+    body_.feedback.resize(graph_.instr_limit());
+    for (std::size_t i = 0; i < observed.size(); ++i)
+      body_.feedback[observed[i]->id] = &body_.layout->feedback[i];
   }
 
  private:
   std::uint32_t slot_of(const Instr* value) {
     check(value->yields() == Representation::kTerm, "only terms outlive a block or a point");
     std::uint32_t& slot = body_.slots[value->id];
-    if (slot == kNoSlot) slot = body_.slot_count++;
+    if (slot == kNoSlot) slot = body_.layout->slot_count++;
     return slot;
   }
 
-  void add_point(const Block& block, Instr& instr, Resume resume) {
-    ResumePoint& point = body_.points.emplace_back();
-    point.resume = resume;
-    point.function = &procedure_;
+  void add_point(const Block& block, Instr& instr) {
+    ResumePoint& point = body_.layout->points[body_.places.size()];
     point.file = instr.site.file;
     point.line = instr.site.line;
     point.hides_builtin = instr.site.hides_builtin;
-    point.index = static_cast<std::uint32_t>(body_.points.size() - 1);
-    point.block = &block;
-    point.instr = &instr;
     point.is_resumable = is_resumable(instr);
-    point.entrance.procedure = &procedure_;
-    point.entrance.point = &point;
     instr.point = &point;
-  }
-
-  void add_feedback(const Instr& instr) {
-    const bool is_dynamic_call = (instr.op == Op::kCall || instr.op == Op::kTailCall) &&
-                                 instr.operands[0]->op != Op::kFunction &&
-                                 instr.operands[0]->op != Op::kExportTarget;
-    const bool is_operation = instr.op == Op::kBuiltin && instr.builtin->effect == kPure &&
-                              instr.builtin->name.module != kInternalModule && !instr.operands.empty() &&
-                              instr.operands.size() <= 2;
-    if (is_dynamic_call || is_operation || map_access(instr))
-      body_.feedback[instr.id] = &body_.feedback_storage.emplace_back(instr.builtin);
+    body_.places.push_back({&block, &instr});
   }
 
   void fill_frames(const Block& block) {
@@ -177,10 +196,11 @@ class BodyMaker {
 
   // A handler's values come first, in the order of its own frame.
   void fill_frame(ResumePoint& point, bool result_is_used) {
-    const Instr& instr = *point.instr;
-    const bool starts_block = instr.op == Op::kResume && &instr == point.block->body.front();
+    PointPlace& place = body_.places[point.index];
+    const Instr& instr = *place.instr;
+    const bool starts_block = instr.op == Op::kResume && &instr == place.block->body.front();
     frame_.clear();
-    if (const Block* first = starts_block ? point.block : instr.handler) {
+    if (const Block* first = starts_block ? place.block : instr.handler) {
       for (const Instr* value : live_in_[first->id]) frame_.insert(value);
     }
     if (point.is_resumable) {
@@ -188,9 +208,9 @@ class BodyMaker {
       if (result_is_used) point.result_slot = slot_of(&instr);
     }
     if (instr.handler != nullptr) point.handler = instr.handler->body.front()->point;
-    point.values = frame_.members();
-    point.frame_size = static_cast<std::uint32_t>(point.values.size());
-    for (const Instr* value : point.values) point.slots.push_back(slot_of(value));
+    place.values = frame_.members();
+    point.frame_size = static_cast<std::uint32_t>(place.values.size());
+    for (const Instr* value : place.values) point.slots.push_back(slot_of(value));
   }
 
   Procedure& procedure_;
@@ -202,6 +222,18 @@ class BodyMaker {
 };
 
 }  // namespace
+
+Layout::Layout(Procedure& procedure, std::size_t point_count, std::size_t block_count,
+               std::size_t feedback_count, Resume resume)
+    : points(point_count), block_counts(block_count), feedback(feedback_count) {
+  for (std::uint32_t index = 0; ResumePoint& point : points) {
+    point.resume = resume;
+    point.function = &procedure;
+    point.index = index++;
+    point.entrance.procedure = &procedure;
+    point.entrance.point = &point;
+  }
+}
 
 std::unique_ptr<Body> make_body(Procedure& procedure, std::unique_ptr<Graph> graph, Resume resume) {
   const Predecessors predecessors = find_predecessors(*graph);

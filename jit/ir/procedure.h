@@ -1,7 +1,7 @@
-// An Erlang function with all that both tiers know of it: its unoptimised IR, its points, and what
-// its baseline code has seen.
+// An Erlang function with all that both tiers know of it. Its Layout is what running code needs: its points,
+// and what its baseline code has seen. Its Body is the unoptimised IR, which only compiling needs.
 //
-// Threads: the graph and the points never change once `body` is set. Workers update the profile and
+// Threads: the graph and the points never change once they are set. Workers update the profile and
 //          the counters without a lock or a locked instruction; a lost update costs only precision.
 #pragma once
 
@@ -46,12 +46,9 @@ inline constexpr std::uint32_t kNoSlot = ~std::uint32_t{0};
 
 struct ResumePoint : Point {
   std::uint32_t index = 0;  // among the procedure's points
-  const Block* block = nullptr;
-  const Instr* instr = nullptr;  // execution goes on after it
   // If not, the instruction can only raise, and the frame holds just what the handler needs.
   bool is_resumable = false;
 
-  std::vector<const Instr*> values;
   std::vector<std::uint32_t> slots;  // of the values, in baseline code
   std::uint32_t result_slot = kNoSlot;
 
@@ -61,6 +58,13 @@ struct ResumePoint : Point {
 
 // The live record from which a Seen is taken.
 struct Feedback {
+  // Writes only what is new, so that workers in the same code do not fight for the cache line.
+  void note_callee(Function& seen) {
+    const Function* const earlier = callee.get();
+    if (earlier == nullptr) callee.set(&seen);
+    if (earlier != nullptr && earlier != &seen && !varies.get()) varies.set(true);
+  }
+
   const Builtin* builtin = nullptr;
   std::array<Relaxed<Type>, 2> operands;
   Relaxed<Type> result;
@@ -69,17 +73,33 @@ struct Feedback {
   Relaxed<bool> varies;  // the callee or the keys
 };
 
+struct Layout {
+  Layout(Procedure& procedure, std::size_t point_count, std::size_t block_count, std::size_t feedback_count,
+         Resume resume);
+
+  std::vector<ResumePoint> points;
+  std::uint32_t slot_count = 0;                      // of a baseline frame
+  std::vector<Relaxed<std::uint32_t>> block_counts;  // by block id; the entry's is the first
+  std::vector<Feedback> feedback;
+};
+
+// Where in the graph a point is.
+struct PointPlace {
+  const Block* block;
+  const Instr* instr;  // execution goes on after it
+  std::vector<const Instr*> values;
+};
+
 struct Body {
   std::unique_ptr<Graph> graph;
-  std::deque<ResumePoint> points;  // Instr::point is one of these
+  Layout* layout = nullptr;        // Instr::point is one of its points
+  std::vector<PointPlace> places;  // by point index
 
   // Baseline code keeps these values in its frame. The parameters come first.
   std::vector<std::uint32_t> slots;  // by instruction id
-  std::uint32_t slot_count = 0;
+  std::vector<Feedback*> feedback;   // by instruction id; null where nothing is recorded
 
-  std::vector<Relaxed<std::uint32_t>> block_counts;  // by block id
-  std::deque<Feedback> feedback_storage;
-  std::vector<Feedback*> feedback;  // by instruction id; null where nothing is recorded
+  std::unique_ptr<Layout> own_layout;
 };
 
 // Starts at the point of this index, or at the entry if it is kAtEntry. Before returning none it
@@ -89,6 +109,7 @@ inline constexpr std::int64_t kAtEntry = -1;
 
 // Every Function that is kNamed or kClosure is one of these.
 struct Procedure : Function {
+  std::atomic<Layout*> layout = nullptr;
   std::atomic<Body*> body = nullptr;
   std::atomic<BaselineCode> baseline = nullptr;
   Entrance entrance{.procedure = this};
@@ -100,7 +121,8 @@ inline Procedure* as_procedure(Function* function) {
 }
 
 // Finds the points of a graph that lowering has finished, and what is live at each. `resume` is
-// what each point runs.
+// what each point runs. If the procedure has a layout, which was made from an equal graph, the body uses
+// that.
 std::unique_ptr<Body> make_body(Procedure& procedure, std::unique_ptr<Graph> graph, Resume resume);
 
 }  // namespace clause::ir

@@ -41,7 +41,7 @@ Term Family::inner_name(std::string_view label, std::uint32_t number) const {
 }
 
 ir::Procedure& Family::add_inner(Term name, std::size_t arity, FunctionKind kind) {
-  return source.linker.add_inner(root, {name, static_cast<std::uint32_t>(arity)}, kind);
+  return source.linker.add_inner({name, static_cast<std::uint32_t>(arity)}, kind);
 }
 
 Lowering::Lowering(Family& family, ir::Procedure& procedure)

@@ -15,8 +15,8 @@ class Linker {
  public:
   virtual ~Linker() = default;
   virtual ir::Procedure& named(ast::NameArity name) = 0;
-  // A procedure for a fun or a comprehension within `parent`.
-  virtual ir::Procedure& add_inner(const ir::Procedure& parent, ast::NameArity name, FunctionKind kind) = 0;
+  // A procedure for a fun or a comprehension.
+  virtual ir::Procedure& add_inner(ast::NameArity name, FunctionKind kind) = 0;
   virtual Function& export_of(const Mfa& name) = 0;
 };
 
@@ -24,7 +24,7 @@ struct Source {
   const ast::Module& tree;
   const Module& module;
   Linker& linker;
-  std::vector<Term> files;  // the tree's, as literal strings
+  std::vector<Term> files;  // what stands for each of the tree's in a Site
   // In OTP's library, a function that calls erlang:nif_error is a builtin that Clause lacks.
   bool is_library = false;
 };

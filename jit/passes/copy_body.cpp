@@ -21,7 +21,7 @@ bool is_cheap_ending(const Block& block) {
 }
 
 bool is_left_out(const Graph& graph, const Body& body, const Block& block) {
-  if (body.block_counts[block.id].get() != 0 || !graph.may_speculate) return false;
+  if (body.layout->block_counts[block.id].get() != 0 || !graph.may_speculate) return false;
   return block.terminator().op == Op::kUnreachable || (graph.omits_cold_paths && !is_cheap_ending(block));
 }
 
@@ -31,7 +31,7 @@ class Copier {
       : graph_(graph),
         body_(body),
         site_(site),
-        start_count_(std::max(1.0F, static_cast<float>(body.block_counts[start.id].get()))),
+        start_count_(std::max(1.0F, static_cast<float>(body.layout->block_counts[start.id].get()))),
         values_(body.graph->instr_limit()),
         blocks_(body.graph->block_limit()) {}
 
@@ -43,20 +43,23 @@ class Copier {
 
   void from_point(const ResumePoint& point) {
     Block* const entry = current_ = graph_.new_block();
-    for (const Instr* value : point.values) values_[value->id] = graph_.add_parameter(entry);
-    start_ = point.instr;
+    for (const Instr* value : place_of(point).values) values_[value->id] = graph_.add_parameter(entry);
+    start_ = place_of(point).instr;
     after_start_ = graph_.new_block();
     jump(after_start_, graph_.add_parameter(entry));
 
     current_ = after_start_;
-    values_[point.instr->id] = graph_.add_parameter(current_);
+    values_[place_of(point).instr->id] = graph_.add_parameter(current_);
     checkpoint(frame_of(point), point);
-    const std::span<Instr* const> body = point.block->body;
-    copy_instructions(*point.block, {std::ranges::find(body, point.instr) + 1, body.end()});
+    const std::span<Instr* const> body = place_of(point).block->body;
+    copy_instructions(*place_of(point).block,
+                      {std::ranges::find(body, place_of(point).instr) + 1, body.end()});
     copy_reached_blocks();
   }
 
  private:
+  const PointPlace& place_of(const ResumePoint& point) const { return body_.places[point.index]; }
+
   void copy_reached_blocks() {
     for (const Block* block : body_.graph->blocks) {
       current_ = blocks_[block->id];
@@ -69,7 +72,7 @@ class Copier {
     if (copy != nullptr) return copy;
     copy = graph_.new_block();
     for (const Instr* parameter : original.parameters) values_[parameter->id] = graph_.add_parameter(copy);
-    const float share = static_cast<float>(body_.block_counts[original.id].get()) / start_count_;
+    const float share = static_cast<float>(body_.layout->block_counts[original.id].get()) / start_count_;
     const bool is_unlikely = graph_.may_speculate ? share == 0 : original.terminator().op == Op::kUnreachable;
     copy->frequency = site_.frequency * (is_unlikely            ? kNeverRan
                                          : graph_.may_speculate ? std::min(share, kMaxFrequency)
@@ -90,8 +93,8 @@ class Copier {
 
   Instr* frame_of(const ResumePoint& point) {
     Instr* const frame = emit(Op::kFrame);
-    for (const Instr* value : point.values) frame->operands.push_back(copy_of(value));
-    frame->point = point.instr->point;
+    for (const Instr* value : place_of(point).values) frame->operands.push_back(copy_of(value));
+    frame->point = place_of(point).instr->point;
     frame->state = site_.caller_frame;
     return frame;
   }
@@ -99,7 +102,7 @@ class Copier {
   void checkpoint(Instr* frame, const ResumePoint& point) {
     Instr* const made = emit(Op::kCheckpoint);
     made->state = frame;
-    if (point.result_slot != kNoSlot) made->operands.push_back(copy_of(point.instr));
+    if (point.result_slot != kNoSlot) made->operands.push_back(copy_of(place_of(point).instr));
   }
 
   Seen seen_at(const Instr& instr) const {
@@ -209,7 +212,7 @@ std::unique_ptr<Graph> copy_entrance(const Entrance& entrance, Speculation specu
   if (entrance.point == nullptr) {
     Copier(*graph, body, outermost, *body.graph->entry()).from_entry();
   } else {
-    Copier(*graph, body, outermost, *entrance.point->block).from_point(*entrance.point);
+    Copier(*graph, body, outermost, *body.places[entrance.point->index].block).from_point(*entrance.point);
   }
   tidy(*graph);
   return graph;

@@ -8,7 +8,6 @@
 #include "jit/ir/control_flow.h"
 #include "jit/passes/copy_body.h"
 #include "jit/passes/passes.h"
-#include "rt/code/code_table.h"
 
 namespace clause::passes {
 namespace {
@@ -35,11 +34,12 @@ struct Candidate {
 
 bool is_call(const Instr& instr) { return instr.op == Op::kCall || instr.op == Op::kTailCall; }
 
-Procedure* expected_callee(const Graph& graph, const Instr& call) {
+Procedure* expected_callee(const Graph& graph, const Instr& call, const Callees& callees) {
   const Instr& target = *call.operands[0];
   if (target.op == Op::kFunction) return as_procedure(target.function);
   if (!graph.may_speculate) return nullptr;
-  if (target.op == Op::kExportTarget) return as_procedure(static_cast<Export*>(target.function)->target);
+  if (target.op == Op::kExportTarget)
+    return as_procedure(callees.target_of(*static_cast<Export*>(target.function)));
   return call.seen.callee == nullptr ? nullptr : as_procedure(call.seen.callee);
 }
 
@@ -60,11 +60,12 @@ Traits traits_of(const Graph& callee) {
   return traits;
 }
 
-std::optional<Candidate> consider(const Graph& graph, Block& block, Instr& call, const FindBody& find_body) {
-  Procedure* const callee = expected_callee(graph, call);
-  const Body* const body = callee == nullptr || call.number >= kMaxDepth ? nullptr : find_body(*callee);
+std::optional<Candidate> consider(const Graph& graph, Block& block, Instr& call, const Callees& callees) {
+  Procedure* const callee = expected_callee(graph, call, callees);
+  const Body* const body = callee == nullptr || call.number >= kMaxDepth ? nullptr : callees.body_of(*callee);
   if (body == nullptr) return std::nullopt;
-  if (graph.may_speculate && body->block_counts[body->graph->entry()->id].get() == 0) return std::nullopt;
+  if (graph.may_speculate && body->layout->block_counts[body->graph->entry()->id].get() == 0)
+    return std::nullopt;
 
   const std::size_t size = copied_size(graph, *body);
   if (size > (graph.may_speculate ? kMaxSize : kMaxUnprofiledSize)) return std::nullopt;
@@ -110,14 +111,14 @@ Block* inline_call(Graph& graph, const Candidate& candidate) {
 
 }  // namespace
 
-bool inline_calls(Graph& graph, const FindBody& find_body) {
+bool inline_calls(Graph& graph, const Callees& callees) {
   std::vector<Candidate> candidates;
   std::size_t graph_size = 0;
   for (Block* block : graph.blocks) {
     for (Instr* instr : block->body) {
       if (instr->yields() != Representation::kState) ++graph_size;
       if (!is_call(*instr)) continue;
-      if (const auto candidate = consider(graph, *block, *instr, find_body)) candidates.push_back(*candidate);
+      if (const auto candidate = consider(graph, *block, *instr, callees)) candidates.push_back(*candidate);
     }
   }
   std::ranges::sort(candidates, std::greater(), [](const Candidate& candidate) {

@@ -8,18 +8,24 @@
 
 #include "jit/ir/graph.h"
 #include "jit/ir/procedure.h"
+#include "rt/code/code_table.h"
 
 namespace clause::passes {
 
-// A procedure's unoptimised code, or null if it is not to be had now.
-using FindBody = std::function<const ir::Body*(ir::Procedure&)>;
+// What the optimiser may ask about the functions that a graph calls.
+struct Callees {
+  // A procedure's unoptimised code, or null if it is not to be had now.
+  std::function<const ir::Body*(ir::Procedure&)> body_of;
+  // What a remote call will probably reach.
+  std::function<Function*(Export&)> target_of = [](Export& remote) { return remote.target.load(); };
+};
 
 // Infers types, folds constants and tests, shares equal values, reads fields from the instructions
 // that made the object, and turns builtins into machine operations.
 void simplify(ir::Graph& graph);
 
 // Inlines one more level of calls, and says whether it did.
-bool inline_calls(ir::Graph& graph, const FindBody& find_body);
+bool inline_calls(ir::Graph& graph, const Callees& callees);
 
 // Turns [H | self(T)] into a tail call that extends a list.
 void open_lists(ir::Graph& graph);

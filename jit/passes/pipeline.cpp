@@ -22,7 +22,7 @@ std::unique_ptr<ir::Graph> optimise(const ir::Entrance& entrance, const Pipeline
     run("simplify", simplify);
     run("open-lists", open_lists);
     has_inlined = false;
-    run("inline-calls", [&](ir::Graph& caller) { has_inlined = inline_calls(caller, options.find_body); });
+    run("inline-calls", [&](ir::Graph& caller) { has_inlined = inline_calls(caller, options.callees); });
   }
   run("form-loops", form_loops);
   run("simplify", simplify);

@@ -15,7 +15,7 @@ inline constexpr std::array<std::string_view, 8> kOptionalPasses = {
 
 struct PipelineOptions {
   Speculation speculation = Speculation::kNone;
-  FindBody find_body;
+  Callees callees;
   std::span<const std::string> disabled;
   bool verifies = false;
   // Called after each pass, if set.

@@ -80,6 +80,7 @@ Result read(std::string bytes, const std::filesystem::path& file, const Options&
   } catch (const ReadingStopped&) {
     check(unit.reporter.error_count() > 0, "reading stops only after an error");
   }
+  result.provenance = std::move(unit.sources.provenance);
   result.diagnostics = unit.reporter.diagnostics(*result.module, unit.sources);
   if (unit.reporter.error_count() > 0) result.module.reset();
   return result;
@@ -87,11 +88,14 @@ Result read(std::string bytes, const std::filesystem::path& file, const Options&
 
 }  // namespace
 
+Result unreadable(const std::filesystem::path& file, std::string_view cause) {
+  const std::string message = std::string("cannot read the file: ").append(cause);
+  return {.diagnostics = {{Diagnostic::Severity::kError, file.string(), 0, 0, message}}};
+}
+
 Result read_module(const std::filesystem::path& file, const Options& options) {
   auto bytes = read_file(options.base_folder / file);
-  if (bytes) return read(std::move(*bytes), file, options, Content::kModule);
-  return {.diagnostics = {
-              {Diagnostic::Severity::kError, file.string(), 0, 0, "cannot read the file: " + bytes.error()}}};
+  return bytes ? read(std::move(*bytes), file, options, Content::kModule) : unreadable(file, bytes.error());
 }
 
 Result read_module_text(std::string_view text, const std::filesystem::path& file, const Options& options) {

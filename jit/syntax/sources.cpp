@@ -1,8 +1,6 @@
 #include "jit/syntax/sources.h"
 
-#define XXH_INLINE_ALL
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -100,10 +98,12 @@ std::uint32_t Sources::add(std::string name, std::string bytes, std::optional<as
   size_bytes_ += bytes.size();
   texts_.push_back({.bytes = to_source_text(std::move(bytes))});
   if (included_at) texts_.back().included_at = reading_order(*included_at);
+  provenance.file_texts.push_back(static_cast<std::uint32_t>(texts_.size() - 1));
   return add_file(std::move(name), {texts_.size() - 1, 0});
 }
 
 std::uint32_t Sources::rename(ast::Location directive, std::string name, std::uint32_t line) {
+  provenance.file_texts.push_back(Provenance::kRenamed);
   return add_file(std::move(name), {files_[directive.file].text, line - line_in_text(directive)});
 }
 
@@ -145,12 +145,10 @@ std::vector<std::uint32_t> Sources::reading_order(ast::Location location) const 
   return order;
 }
 
-std::array<std::uint8_t, 16> Sources::digest() const {
-  std::vector<XXH128_hash_t> hashes;
-  hashes.reserve(texts_.size());
-  for (const Text& text : texts_) hashes.push_back(XXH3_128bits(text.bytes.data(), text.bytes.size()));
-  return std::bit_cast<std::array<std::uint8_t, 16>>(
-      XXH3_128bits(hashes.data(), hashes.size() * sizeof(XXH128_hash_t)));
+Digest Sources::digest() const {
+  Digest all{};
+  for (const Text& text : texts_) all = digest_of(text.bytes, all);
+  return all;
 }
 
 }  // namespace clause::syntax

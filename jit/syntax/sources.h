@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "jit/syntax/module.h"
+#include "jit/syntax/front_end.h"
 
 namespace clause::syntax {
 
@@ -42,7 +42,10 @@ class Sources {
 
   std::size_t size_bytes() const { return size_bytes_; }
   std::size_t text_count() const { return texts_.size(); }
-  std::array<std::uint8_t, 16> digest() const;
+  std::uint32_t text_of(std::uint32_t file) const { return static_cast<std::uint32_t>(files_[file].text); }
+  Digest digest() const;
+
+  Provenance provenance;
 
  private:
   struct Text {

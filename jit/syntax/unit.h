@@ -67,6 +67,13 @@ class Unit {
   }
   std::string_view variable_name(ast::VariableId id) const { return module.variable_names[id]; }
 
+  // The value of ?FILE.
+  std::string name_file(std::uint32_t file) {
+    if (options.is_library) return std::filesystem::path(module.files[file]).filename();
+    sources.provenance.named_files.insert(file);
+    return module.files[file];
+  }
+
   const Options& options;
   ast::Module& module;
   Sources sources;

@@ -1,7 +1,7 @@
 #include "rt/abi/abi.h"
 
-#include "rt/code/code_table.h"
 #include "rt/executor/slice.h"
+#include "rt/runtime.h"
 #include "rt/term/compare.h"
 
 namespace clause {
@@ -18,6 +18,10 @@ Term CLAUSE_call_v1(Process* process, Function* function) {
 }
 
 Term CLAUSE_preempt_v1(Process& process, Function& function) {
+  if (const std::uint32_t left = function.slices_until_busy.load(std::memory_order_relaxed); left != 0) {
+    function.slices_until_busy.store(left - 1, std::memory_order_relaxed);
+    if (left == 1) process.runtime.code().source().note_busy(function);
+  }
   ++process.budget.left;  // the entry will be made again
   if (!must_suspend(process, Term::nil())) return process.tail_call(function);
   process.save_call(function, {process.arguments, function.parameter_count()});

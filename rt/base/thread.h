@@ -24,4 +24,7 @@ class Thread {
   pthread_t handle_{};
 };
 
+// Calls `work` for each index, in order of starting, on as many threads as there are processors.
+void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work);
+
 }  // namespace clause

@@ -1,6 +1,8 @@
 #include <sched.h>
 
+#include <atomic>
 #include <csignal>
+#include <list>
 
 #include "rt/base/check.h"
 #include "rt/base/thread.h"
@@ -37,5 +39,15 @@ Thread::Thread(std::function<void()> body) : body_(std::move(body)) {
 }
 
 Thread::~Thread() { pthread_join(handle_, nullptr); }
+
+void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  const auto take_all = [&] {
+    for (std::size_t index = next++; index < count; index = next++) work(index);
+  };
+  std::list<Thread> others;
+  while (others.size() + 1 < count && others.size() + 1 < usable_processors()) others.emplace_back(take_all);
+  take_all();
+}
 
 }  // namespace clause

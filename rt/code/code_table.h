@@ -19,6 +19,8 @@ class ModuleSource {
   virtual ~ModuleSource() = default;
   // Null if there is no such module, or it does not compile. The source keeps the module alive.
   virtual Module* find(Term name) = 0;
+  // See Function::slices_until_busy.
+  virtual void note_busy(Function& function) = 0;
 };
 
 // A remote call goes to `target`: the builtin of that name, else the loaded module's function, else
@@ -30,6 +32,8 @@ struct Export : Function {
 class CodeTable {
  public:
   void set_source(ModuleSource& source) { source_ = &source; }
+
+  ModuleSource& source() const { return *source_; }
 
   Export& export_of(const Mfa& name);
 

@@ -50,6 +50,8 @@ struct Function {
   std::atomic<PlainEntry> plain = nullptr;
   Mfa name;
   FunctionKind kind = FunctionKind::kNamed;
+  // If not 0, its ModuleSource is told once this many more slices have ended at its entry.
+  std::atomic<std::uint32_t> slices_until_busy = 0;
   // The version of the module that defines it. Builtins and exports have none.
   const Module* module = nullptr;
   // Tells a module's functions apart, the same in every run. Funs print and sort by it.

@@ -48,6 +48,8 @@ struct LiteralArea {
 
 }  // namespace
 
+Word* allocate_literal_words(std::size_t words) { return LiteralArea::allocate(words); }
+
 Term make_literal(Term term) {
   LiteralArea area;
   return deep_copy(term, area);

@@ -21,6 +21,9 @@ inline bool is_literal(Term pointer) {
   return pointer.word() - detail::literal_area_start < kLiteralAreaBytes;
 }
 
+// Room for a caller that lays literals out itself.
+Word* allocate_literal_words(std::size_t words);
+
 // A deep copy in the area, which shares the parts that are there already. It is a runtime failure if
 // the area is full.
 Term make_literal(Term term);

@@ -46,6 +46,8 @@ class Port final : public Task, public std::enable_shared_from_this<Port> {
   // Has Driver::run() called soon: once, however often this is called until then.
   void schedule();
 
+  void run(Worker& worker) override;
+
   // The first half of closing: the port leaves the table and its driver ends. True for the one caller that
   // must now have Signals announce it. Without a worker, the driver's last messages are dropped.
   bool shut(Worker* worker);
@@ -56,8 +58,6 @@ class Port final : public Task, public std::enable_shared_from_this<Port> {
 
  private:
   friend class PortCall;
-
-  void run(Worker& worker) override;
 
   std::atomic<Term> owner_;
   std::atomic<bool> is_scheduled_ = false;

@@ -122,7 +122,8 @@ TEST(Children, OneThatOutlivesItsRuntimeLeavesNoZombie) {
     install(stage.runtime);
     stage.run([&](Actor& main) -> Script {
       const Term port = co_await open_command(main, "sleep 0.05");
-      child = static_cast<pid_t>((co_await main.call("port_info"_atom, port, "os_pid"_atom)).as_tuple()[1].as_small());
+      child = static_cast<pid_t>(
+          (co_await main.call("port_info"_atom, port, "os_pid"_atom)).as_tuple()[1].as_small());
     });
   }
   // A zombie can still be signalled.
@@ -135,7 +136,8 @@ TEST(Children, OneThatOutlivesItsRuntimeLeavesNoZombie) {
 Term random_data(std::mt19937& random, Heap& heap, std::string& expected) {
   ListBuilder list(heap);
   for (std::size_t count = random() % 3 == 0 ? random() % 600 : random() % 4; count != 0; --count) {
-    const std::size_t size = std::array<std::size_t, 5>{0, 1, 70, 1500, 90'000}[random() % (count < 4 ? 5 : 4)];
+    const std::size_t size =
+        std::array<std::size_t, 5>{0, 1, 70, 1500, 90'000}[random() % (count < 4 ? 5 : 4)];
     std::string bytes(size + 1, static_cast<char>(random()));
     bytes[size / 2] = static_cast<char>(random());
     const Term binary = slice_bits(heap, make_binary(heap, bytes), random() % 4 == 0 ? 3 : 0, size * 8);
@@ -161,7 +163,8 @@ TEST(Buffers, WhatIsQueuedIsReadInOrder) {
     ASSERT_EQ(output.flush(pipe.writing.get()), 0);
     std::ignore = input.read_from(pipe.reading.get(), random() % 2 == 0 ? 0 : random() % 200'000);
     const std::string_view part = input.bytes().substr(0, random() % 100'000);
-    ASSERT_TRUE(BinaryBytes(input.binary(heap, part)).view() == std::string_view(expected).substr(checked, part.size()));
+    ASSERT_TRUE(BinaryBytes(input.binary(heap, part)).view() ==
+                std::string_view(expected).substr(checked, part.size()));
     checked += part.size();
     input.consume(part.size());
   }

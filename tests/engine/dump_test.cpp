@@ -25,24 +25,25 @@ void reread(const std::string& text, const std::function<void(ir::Graph&)>& use 
 }
 
 template <typename Visit>
-void for_each_procedure(const SourceModule& module, Visit visit) {
-  for (Function* function : module.functions) {
-    for (ir::Procedure* procedure : module.family_of(*ir::as_procedure(function))) visit(*procedure);
+void for_each_procedure(const StoredModule& module, Visit visit) {
+  for (ir::Procedure& procedure : module.procedures()) {
+    module.body_of(procedure);
+    visit(procedure);
   }
 }
 
 passes::PipelineOptions pipeline(Speculation speculation) {
   return {.speculation = speculation,
-          .find_body = [](ir::Procedure& callee) { return callee.body.load(); },
+          .callees = {[](ir::Procedure& callee) { return callee.body.load(); }},
           .verifies = true};
 }
 
-void expect_round_trips(const SourceModule& module, Speculation speculation) {
+void expect_round_trips(const StoredModule& module, Speculation speculation) {
   for_each_procedure(
       module, [](const ir::Procedure& procedure) { reread(ir::print(*procedure.body.load()->graph)); });
   for_each_procedure(module, [&](const ir::Procedure& procedure) {
     reread(ir::print(*passes::optimise(procedure.entrance, pipeline(speculation))));
-    for (const ir::ResumePoint& point : procedure.body.load()->points) {
+    for (const ir::ResumePoint& point : procedure.layout.load()->points) {
       if (point.entrance.uses.get() != 0)
         reread(ir::print(*passes::optimise(point.entrance, pipeline(speculation))));
     }
@@ -79,7 +80,7 @@ TEST(Dumps, OfProfiledLibraryCodeRoundTrip) {
 // This fails if a pass comes to read something that the printer leaves out.
 TEST(Dumps, GiveAPassTheSameInputAsTheGraphDid) {
   System system(repeatable(Tiers::kBaseline));
-  const SourceModule& module = system.load_text(R"(
+  const StoredModule& module = system.load_text(R"(
       -module(m). -export([main/0]).
       -record(point, {x, y}).
       main() ->

@@ -21,20 +21,18 @@ class System {
   explicit System(const Options& options, const RuntimeOptions& runtime_options = {})
       : runtime_(runtime_options), engine_(runtime_.code(), options) {}
 
-  const SourceModule& load_text(std::string_view text) {
-    return add(syntax::read_module_text(text, "m.erl", {}));
+  const StoredModule& load_text(std::string_view text) {
+    return add(engine_.loader().adopt(syntax::read_module_text(text, "m.erl", {}), false));
   }
 
-  const SourceModule& load_file(const std::filesystem::path& file) {
-    syntax::Options reading = engine_.library().reading_options(file);
-    reading.is_program = true;
-    return add(syntax::read_module(file, reading));
+  const StoredModule& load_file(const std::filesystem::path& file) {
+    return add(engine_.loader().load_program(file));
   }
 
-  const SourceModule& module(Term name) {
+  const StoredModule& module(Term name) {
     const Module* const found = runtime_.code().load(name);
     if (found == nullptr) throw std::invalid_argument("no module " + print_term(name));
-    return static_cast<const SourceModule&>(*found);
+    return static_cast<const StoredModule&>(*found);
   }
 
   ir::Procedure& procedure(const Mfa& name) {
@@ -57,8 +55,8 @@ class System {
   const Process& main_process() const { return *main_; }
 
  private:
-  const SourceModule& add(syntax::Result source) {
-    const SourceModule* const added = engine_.adopt(std::move(source));
+  const StoredModule& add(const Loaded& loaded) {
+    const StoredModule* const added = Engine::report(loaded);
     if (added == nullptr) throw std::invalid_argument("the module has errors");
     runtime_.code().add(*added);
     return *added;

@@ -85,9 +85,7 @@ TEST_P(Ports, TheDriverSeesEachCallInOrder) {
 }
 
 TEST_P(Ports, TheEndOfTheProgramClosesEveryPort) {
-  stage.run([&](Actor& main) -> Script {
-    co_await main.call("unlink"_atom, open_fake(main, device));
-  });
+  stage.run([&](Actor& main) -> Script { co_await main.call("unlink"_atom, open_fake(main, device)); });
   EXPECT_EQ(device.calls, "start  close");
   EXPECT_EQ(stage.runtime.ports().count(), 0U);
 }
@@ -188,7 +186,8 @@ TEST_P(Ports, InputThatWaitedForAnOwnerGoesToTheNext) {
       while (device.delivered < 1024) co_await owner.compute(100);
       co_await owner.call("port_connect"_atom, port, parent);
     });
-    for (Term last = Term::nil(); last != Term::small(4999) && last != "timeout"_atom;) last = co_await main.receive();
+    for (Term last = Term::nil(); last != Term::small(4999) && last != "timeout"_atom;)
+      last = co_await main.receive();
     EXPECT_EQ(device.delivered, 5000);
   });
 }

@@ -161,9 +161,9 @@ TEST_F(MakeBody, AddsNoneWhereThePathsCanBeRepeated) {
   const std::string work = "builtin<erlang:abs/1> %x line 1";
   const Body& body = define(diamond("m:f/1", "", work, ""));
   expect_graph(*body.graph, diamond("m:f/1", "resume", work, ""));
-  ASSERT_EQ(body.points.size(), 2);
-  EXPECT_FALSE(body.points[1].is_resumable);
-  EXPECT_EQ(body.points[1].frame_size, 0);
+  ASSERT_EQ(body.layout->points.size(), 2);
+  EXPECT_FALSE(body.layout->points[1].is_resumable);
+  EXPECT_EQ(body.layout->points[1].frame_size, 0);
 }
 
 TEST_F(MakeBody, AFrameStartsWithTheValuesOfItsHandler) {
@@ -179,11 +179,11 @@ TEST_F(MakeBody, AFrameStartsWithTheValuesOfItsHandler) {
       return %for_handler
     })");
   const Values& parameters = body.graph->entry()->parameters;
-  ASSERT_EQ(body.points.size(), 3);
-  EXPECT_EQ(body.points[1].handler, &body.points[2]);
-  EXPECT_EQ(body.points[1].values, (std::vector<const Instr*>{parameters[1], parameters[0]}));
-  EXPECT_EQ(body.points[1].result_slot, kNoSlot);
-  EXPECT_EQ(body.points[2].values, (std::vector<const Instr*>{parameters[1]}));
+  ASSERT_EQ(body.layout->points.size(), 3);
+  EXPECT_EQ(body.layout->points[1].handler, &body.layout->points[2]);
+  EXPECT_EQ(body.places[1].values, (std::vector<const Instr*>{parameters[1], parameters[0]}));
+  EXPECT_EQ(body.layout->points[1].result_slot, kNoSlot);
+  EXPECT_EQ(body.places[2].values, (std::vector<const Instr*>{parameters[1]}));
 }
 
 constexpr std::string_view kCallThenBuild = R"(function m:f/2 {
@@ -210,8 +210,9 @@ TEST_F(CopyEntrance, PointsBecomeFramesOfWhatIsLive) {
 }
 
 TEST_F(CopyEntrance, APointTakesItsFrameAndAResult) {
-  expect_graph(*passes::copy_entrance(define(kCallThenBuild).points[1].entrance, passes::Speculation::kNone),
-               R"(function m:f/2 resumes m:f/2#1 {
+  expect_graph(
+      *passes::copy_entrance(define(kCallThenBuild).layout->points[1].entrance, passes::Speculation::kNone),
+      R"(function m:f/2 resumes m:f/2#1 {
     entry(%x, %r):
       %waiting = frame<m:f/2#1> %x
       checkpoint %r state %waiting
@@ -232,7 +233,7 @@ TEST_F(CopyEntrance, ABlockThatNeverRanDeoptimises) {
       %r = call %x line 1
       return %r
     })");
-  body.block_counts[body.graph->blocks[2]->id].set(0);
+  body.layout->block_counts[body.graph->blocks[2]->id].set(0);
   expect_graph(*passes::copy_entrance(as_procedure(body.graph->function)->entrance,
                                       passes::Speculation::kTypesAndPaths),
                R"(function m:f/1 may_speculate omits_cold_paths {

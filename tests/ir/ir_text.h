@@ -35,7 +35,7 @@ class IrText : public testing::Test {
     std::erase_if(graph->entry()->body, [](const Instr* instr) { return instr->op == Op::kResume; });
     Procedure& procedure = *as_procedure(graph->function);
     Body& body = *bodies_.emplace_back(make_body(procedure, std::move(graph), nullptr));
-    for (Relaxed<std::uint32_t>& count : body.block_counts) count.set(1);
+    for (Relaxed<std::uint32_t>& count : body.layout->block_counts) count.set(1);
     procedure.body = &body;
     return body;
   }

@@ -27,7 +27,7 @@ class InlineCalls : public IrText {
   // The pass, which must say that it did or did not inline.
   static Pass inlines(bool does) {
     return [does](Graph& graph) {
-      EXPECT_EQ(inline_calls(graph, [](Procedure& callee) { return callee.body.load(); }), does);
+      EXPECT_EQ(inline_calls(graph, {[](Procedure& callee) { return callee.body.load(); }}), does);
     };
   }
 };

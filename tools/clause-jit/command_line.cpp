@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "jit/engine/compiler.h"
+#include "jit/engine/code_maker.h"
 #include "jit/passes/pipeline.h"
 #include "rt/base/check.h"
 
@@ -13,9 +13,11 @@ constexpr std::string_view kUsage = R"(Usage:
   clause-jit [OPTIONS] FILE [ARGS...]     call main/1 in FILE, with ARGS as a list of strings
   clause-jit [OPTIONS] -e EXPRESSIONS     evaluate, and print the last value
   clause-jit check [OPTIONS] PATH...      report errors and warnings; run nothing
+  clause-jit warm [OPTIONS] PATH...       compile files or folders into the cache, optimised; run nothing
+  clause-jit cache info | clear           show or empty the cache
 )";
 
-constexpr std::array<std::string_view, 4> kReservedCommands = {"warm", "cache", "profile", "test"};
+constexpr std::array<std::string_view, 2> kReservedCommands = {"profile", "test"};
 
 class Help : public CLI::Formatter {
  public:
@@ -37,7 +39,22 @@ void add_source_options(CLI::App& app, Command& command) {
       ->check(CLI::ExistingDirectory.description(""));
   add_repeated(app, "-I", "DIR", engine.include_folders, "A folder of headers; may repeat");
   add_repeated(app, "-D", "NAME[=VALUE]", engine.defines, "Define a macro; may repeat");
-  app.add_flag("--no-cache")->description("Neither read nor write a code cache");
+}
+
+void add_cache_limit(CLI::App& app, Command& command) {
+  app.add_option("--cache-limit", command.engine.cache.limit_bytes,
+                 "The most that the cache holds; 1G by default")
+      ->envname("CLAUSE_CACHE_LIMIT")
+      ->type_name("SIZE")
+      ->transform(CLI::AsSizeValue(false).description(""));
+}
+
+void add_run_options(CLI::App& app, Command& command) {
+  app.add_flag_callback(
+      "--no-cache", [&command] { command.engine.cache.folder.clear(); },
+      "Neither read nor write the user's cache");
+  app.add_flag("--stats", command.reports_statistics,
+               "At the end, report what was compiled and what was cached");
 }
 
 void add_runtime_options(CLI::App& app, RuntimeOptions& runtime) {
@@ -105,7 +122,51 @@ void take_program(std::vector<std::string> rest, bool has_expressions, Command& 
   command.runtime.program_file = rest[0];
   command.runtime.program_arguments.assign(rest.begin() + 1, rest.end());
   const std::filesystem::path folder = std::filesystem::path(rest[0]).parent_path();
-  command.engine.program_folder = folder.empty() ? "." : folder;
+  command.engine.program_folders = {folder.empty() ? "." : folder};
+}
+
+// Each of these adds a command's options, and gives what to do once they are parsed.
+
+std::function<void()> define_run(CLI::App& app, Command& command) {
+  app.prefix_command();
+  const CLI::Option* const expressions =
+      app.add_option("-e", command.expressions, "Expressions to evaluate")->type_name("EXPRESSIONS");
+  add_source_options(app, command);
+  add_run_options(app, command);
+  add_runtime_options(app, command.runtime);
+  add_compiler_options(app, command);
+  return [&, expressions] { take_program(app.remaining(), expressions->count() != 0, command); };
+}
+
+std::function<void()> define_check(CLI::App& app, Command& command) {
+  app.add_option("PATH", command.paths, "A file, or a folder of .erl files")->required();
+  app.add_flag("--compile", command.compiles_checked, "Also compile every function");
+  add_source_options(app, command);
+  add_run_options(app, command);
+  add_runtime_options(app, command.runtime);
+  add_compiler_options(app, command);
+  return [&] { command.action = Command::Action::kCheck; };
+}
+
+std::function<void()> define_warm(CLI::App& app, Command& command) {
+  CLI::Option* const paths = app.add_option("PATH", command.paths, "A file, or a folder of .erl files");
+  const CLI::Option* const library = app.add_flag("--library")
+                                         ->description("Compile the library into the installation instead")
+                                         ->excludes(paths);
+  add_source_options(app, command);
+  add_runtime_options(app, command.runtime);
+  return [&, library] {
+    if (library->count() == 0 && command.paths.empty()) throw CLI::RequiredError("PATH");
+    command.action = library->count() != 0 ? Command::Action::kWarmLibrary : Command::Action::kWarm;
+  };
+}
+
+std::function<void()> define_cache(CLI::App& app, Command& command) {
+  const CLI::Option* const what = app.add_option("WHAT")->required()->check(CLI::IsMember({"info", "clear"}));
+  return [&, what] {
+    command.action =
+        what->as<std::string>() == "info" ? Command::Action::kShowCache : Command::Action::kClearCache;
+  };
 }
 
 }  // namespace
@@ -113,29 +174,23 @@ void take_program(std::vector<std::string> rest, bool has_expressions, Command& 
 std::expected<Command, int> parse_command_line(std::span<char*> words) {
   Command command;
   command.engine.verifies = kDebugBuild;
+  command.engine.cache.folder = cache::user_cache_folder();
   CLI::App app("Runs Erlang source as native code.", "clause-jit");
   app.formatter(std::make_shared<Help>());
   app.set_version_flag("--version", "clause-jit " CLAUSE_VERSION);
 
-  const bool checks = words.size() > 1 && std::string_view(words[1]) == "check";
-  const CLI::Option* expressions = nullptr;
-  if (checks) {
-    words = words.subspan(1);
-    command.action = Command::Action::kCheck;
-    app.add_option("PATH", command.checked_paths, "A file, or a folder of .erl files")->required();
-    app.add_flag("--compile", command.compiles_checked, "Also compile every function");
-  } else {
-    app.prefix_command();
-    expressions =
-        app.add_option("-e", command.expressions, "Expressions to evaluate")->type_name("EXPRESSIONS");
-  }
-  add_source_options(app, command);
-  add_runtime_options(app, command.runtime);
-  add_compiler_options(app, command);
+  const std::string_view first = words.size() > 1 ? words[1] : "";
+  const auto define = first == "check"   ? define_check
+                      : first == "warm"  ? define_warm
+                      : first == "cache" ? define_cache
+                                         : define_run;
+  if (define != define_run) words = words.subspan(1);
+  const std::function<void()> finish = define(app, command);
+  add_cache_limit(app, command);
 
   try {
     app.parse(static_cast<int>(words.size()), words.data());
-    if (!checks) take_program(app.remaining(), expressions->count() != 0, command);
+    finish();
   } catch (const CLI::Success& request) {
     return std::unexpected(app.exit(request));
   } catch (const CLI::ParseError& error) {

@@ -9,15 +9,17 @@
 
 namespace clause::cli {
 
+inline constexpr int kFailedStatus = 1;  // of any command but a run
 inline constexpr int kUsageStatus = 2;
 
 struct Command {
-  enum class Action : std::uint8_t { kRun, kEvaluate, kCheck };
+  enum class Action : std::uint8_t { kRun, kEvaluate, kCheck, kWarm, kWarmLibrary, kShowCache, kClearCache };
 
   Action action = Action::kRun;
   std::string expressions;
-  std::vector<std::filesystem::path> checked_paths;
+  std::vector<std::filesystem::path> paths;  // to check or warm
   bool compiles_checked = false;
+  bool reports_statistics = false;
   engine::Options engine;
   RuntimeOptions runtime;
 };

@@ -1,4 +1,4 @@
-// clause-jit: runs or checks Erlang source.
+// clause-jit: runs, checks or warms Erlang source.
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -13,6 +13,7 @@
 #include "rt/base/standard_streams.h"
 #include "rt/executor/report.h"
 #include "rt/term/bignum.h"
+#include "tools/clause-jit/cache_commands.h"
 #include "tools/clause-jit/command_line.h"
 
 namespace clause::cli {
@@ -20,15 +21,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kCheckFailedStatus = 1;
+// For a signal, which ends the program from another thread.
+std::atomic<engine::Engine*> running_engine = nullptr;
 
 int run_file(host::Instance& instance) {
   const fs::path file = instance.runtime().options().program_file;
-  syntax::Options reading = instance.library().reading_options(file);
-  reading.is_program = true;
-  const Module* module = instance.load(syntax::read_module(file, reading));
+  const Module* module = instance.add(instance.engine().loader().load_program(file));
   if (module == nullptr) return kProgramFailureStatus;
-  if (!host::exports_main(*module)) {
+  if (!exports_main(*module)) {
     write_error(
         fmt::format("{}: module {} does not export main/1\n", file.string(), atom_name(module->name)));
     return kProgramFailureStatus;
@@ -37,8 +37,7 @@ int run_file(host::Instance& instance) {
 }
 
 int evaluate(host::Instance& instance, std::string_view expressions) {
-  const Module* module =
-      instance.load(syntax::read_expressions(expressions, instance.library().reading_options({})));
+  const Module* module = instance.add(instance.engine().loader().load_expressions(expressions));
   return module == nullptr ? kProgramFailureStatus : instance.run_expressions(*module);
 }
 
@@ -60,36 +59,72 @@ std::vector<fs::path> source_files(const fs::path& path) {
   return files;
 }
 
-int check_paths(engine::Engine& engine, const Command& command) {
+// False, with the cause reported, if some path gives none.
+bool list_files(const Command& command, std::vector<fs::path>& files) {
+  bool has_all = true;
+  for (const fs::path& path : command.paths) {
+    const std::vector<fs::path> found = source_files(path);
+    files.insert(files.end(), found.begin(), found.end());
+    has_all = has_all && !found.empty();
+  }
+  return has_all;
+}
+
+int check_files(engine::Engine& engine, std::span<const fs::path> files, bool compiles) {
   int status = 0;
-  for (const fs::path& path : command.checked_paths) {
-    const std::vector<fs::path> files = source_files(path);
-    if (files.empty()) status = kCheckFailedStatus;
-    for (const fs::path& file : files) {
-      syntax::Options reading = engine.library().reading_options(file);
-      reading.wants_warnings = true;
-      const engine::SourceModule* module =
-          engine.adopt(syntax::read_module(file, reading), engine.library().owns(file));
-      if (module == nullptr) status = kCheckFailedStatus;
-      if (module != nullptr && command.compiles_checked) engine.compile_all(*module);
+  for (const fs::path& path : files) {
+    const engine::SourceFile file = engine.library().classify(path);
+    syntax::Options reading = engine.library().reading_options(file);
+    reading.wants_warnings = true;
+    syntax::Result source = syntax::read_module(path, reading);
+    if (source.module == nullptr) status = kFailedStatus;
+    if (!compiles) source.module.reset();
+    if (const auto* module =
+            engine::Engine::report(engine.loader().adopt(std::move(source), file.is_library))) {
+      for (ir::Procedure& procedure : module->procedures()) engine.compiler().make_callable(procedure);
     }
   }
   return status;
 }
 
-[[noreturn]] void carry_out(Command command) {
-  command.engine.library = host::library_of("/proc/self/exe");
-  if (!host::is_library(command.engine.library)) {
-    runtime_failure(fmt::format("OTP's sources are not in {}: run tools/build",
-                                (command.engine.library / "otp").string()));
-  }
-  host::Instance instance(command.runtime, command.engine);
-  int status = 0;
+int perform(const Command& command, host::Instance& instance, std::span<const fs::path> files) {
+  using enum Command::Action;
   switch (command.action) {
-    case Command::Action::kRun: status = run_file(instance); break;
-    case Command::Action::kEvaluate: status = evaluate(instance, command.expressions); break;
-    case Command::Action::kCheck: status = check_paths(instance.engine(), command); break;
+    case kRun: return run_file(instance);
+    case kEvaluate: return evaluate(instance, command.expressions);
+    case kCheck: return check_files(instance.engine(), files, command.compiles_checked);
+    case kWarm: return warm_files(instance.engine(), files);
+    case kWarmLibrary: return warm_library(instance.engine());
+    case kShowCache: return show_cache(command.engine);
+    case kClearCache: return clear_cache(command.engine);
   }
+  std::unreachable();
+}
+
+[[noreturn]] void carry_out(Command command) {
+  engine::Options& options = command.engine;
+  options.library = host::library_of("/proc/self/exe");
+  if (!host::is_library(options.library)) {
+    runtime_failure(
+        fmt::format("OTP's sources are not in {}: run tools/build", (options.library / "otp").string()));
+  }
+  if (command.action == Command::Action::kWarmLibrary)
+    options.cache = engine::installed_cache(options.library);
+  std::vector<fs::path> files;
+  const bool has_all_files = list_files(command, files);
+  // A run finds modules beside its FILE, so warming does.
+  for (const fs::path& file : files) {
+    const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
+    if (std::ranges::find(options.program_folders, folder) == options.program_folders.end())
+      options.program_folders.push_back(folder);
+  }
+
+  host::Instance instance(command.runtime, options);
+  const bool runs = command.action == Command::Action::kRun || command.action == Command::Action::kEvaluate;
+  if (runs) running_engine = &instance.engine();
+  const int status = std::max(perform(command, instance, files), has_all_files ? 0 : kFailedStatus);
+  if (runs) instance.engine().save();
+  if (command.reports_statistics) report_statistics(instance.engine());
   if (const int error = flush_standard_output(); error != 0)
     runtime_failure("cannot write to standard output: " + std::generic_category().message(error));
   // Exit waits neither for the optimiser nor for memory to be freed piece by piece.
@@ -100,6 +135,8 @@ int check_paths(engine::Engine& engine, const Command& command) {
 void restore_surroundings() {
   std::signal(SIGPIPE, SIG_DFL);
   std::signal(SIGCHLD, SIG_DFL);
+  // A limit on the size of files is then an error, as a full disk is.
+  std::signal(SIGXFSZ, SIG_IGN);
   // A file that took the number of a closed stream would get its output. Writing to these fails instead.
   for (int descriptor = 0; descriptor <= kStandardError; ++descriptor) {
     if (fcntl(descriptor, F_GETFD) == -1) open("/dev/null", O_RDONLY);
@@ -125,6 +162,7 @@ sigset_t block_stop_signals() {
   pthread_sigmask(SIG_UNBLOCK, &stops, nullptr);
   alarm(1);  // in case nobody reads the output
   flush_standard_output();
+  if (engine::Engine* const engine = running_engine) engine->save();
   std::raise(number);
   std::abort();
 }

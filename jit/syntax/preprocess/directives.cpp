@@ -82,6 +82,8 @@ void Preprocessor::include(Tokens directive) {
   if (!path) reject_form(location, "cannot find the include file \"{}\"", request.name);
   auto bytes = read_file(unit_.options.base_folder / *path);
   if (!bytes) reject_form(location, "cannot read the include file \"{}\": {}", path->string(), bytes.error());
+  unit_.sources.provenance.inclusions.push_back(
+      {request.name, request.is_library, unit_.sources.text_of(location.file), digest_of(*bytes)});
   open(unit_.sources.add(path->string(), std::move(*bytes), location), *path);
 }
 

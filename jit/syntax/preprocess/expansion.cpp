@@ -75,7 +75,7 @@ void Macros::expand_use(const Token& name) {
   const auto found = macros_.find(*text);
   switch (found != macros_.end() ? found->second.kind : Kind::kUser) {
     case Kind::kFile:
-      return output_.push_back(string_token(unit_.module.files[name.location.file], name.location));
+      return output_.push_back(string_token(unit_.name_file(name.location.file), name.location));
     case Kind::kLine: return output_.push_back({kInteger, name.location, {Term::small(name.location.line)}});
     case Kind::kFunctionName: return output_.push_back({kFunctionName, name.location});
     case Kind::kFunctionArity: return output_.push_back({kFunctionArity, name.location});

@@ -31,6 +31,7 @@ std::string expand_variable(const std::string& name) {
 std::optional<fs::path> find_include(const IncludeRequest& request, const Options& options) {
   const std::string name = expand_variable(request.name);
   std::vector<fs::path> folders{request.including_file.parent_path(), {}, request.main_file.parent_path()};
+  if (options.is_library) folders.erase(folders.begin() + 1);
   folders.insert(folders.end(), options.include_folders.begin(), options.include_folders.end());
   for (const fs::path& folder : folders) {
     if (fs::path candidate = folder == "." ? fs::path(name) : folder / name;
