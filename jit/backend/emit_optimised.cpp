@@ -16,6 +16,14 @@ using ir::Op;
 
 constexpr auto kNative = llvm::CallingConv::PreserveNone;
 
+bool suggests_floats(const Instr* instr) {
+  if (instr->op == Op::kIs) return instr->tested_type() == Type::kFloat;
+  return instr->op == Op::kBuiltin && (instr->builtin->result == Type::kFloat ||
+                                       std::ranges::any_of(instr->operands, [](const Instr* operand) {
+                                         return operand->constant.is_float();
+                                       }));
+}
+
 class OptimisedEmitter : Emitter {
  public:
   OptimisedEmitter(const ir::Graph& graph, llvm::Module& module, Imports& imports, OptimisedCode& code)
@@ -92,6 +100,7 @@ class OptimisedEmitter : Emitter {
     // A recursion can allocate without bound while it only returns, but only through a builtin.
     checks_at_return_ = has_instruction(
         [](const Instr* instr) { return instr->op == Op::kBuiltin && instr->builtin->effect != kRaises; });
+    has_floats_ = !graph_.may_speculate && has_instruction(suggests_floats);
     if (has_instruction([](const Instr* instr) { return instr->op == Op::kExtendList; })) {
       list_first_ = builder_.CreateAlloca(word_type_);
       open_tail_ = variable(list_first_);
@@ -216,21 +225,27 @@ class OptimisedEmitter : Emitter {
     tail_call([&] { return call_native(adaptor, address(graph_.function), ir::as_span(instr.operands)); });
   }
 
-  // An integer operator tries the machine's instruction first.
+  // An operator tries the machine's instructions first.
   Value* builtin(const Instr& instr) {
-    const std::optional<ir::Arithmetic> operation = ir::integer_operation(*instr.builtin);
-    Value* quick = nullptr;
-    BasicBlock* quick_end = nullptr;
-    BasicBlock* done = nullptr;
-    if (operation) {
-      BasicBlock* const slow = new_block();
-      Value* const left = get(instr.operands[0]);
-      Value* const right = get(instr.operands[1]);
-      leave_if(builder_.CreateNot(are_small(left, right)), slow);
-      quick = small_operation(*operation, left, right, slow);
-      quick_end = builder_.GetInsertBlock();
-      builder_.CreateBr(done = new_block());
-      builder_.SetInsertPoint(slow);
+    llvm::SmallVector<std::pair<Value*, BasicBlock*>, 3> results;
+    const auto attempt = [&](auto quick_path) {
+      BasicBlock* const otherwise = new_block();
+      Value* const result = quick_path(get(instr.operands[0]), get(instr.operands[1]), otherwise);
+      results.emplace_back(result, builder_.GetInsertBlock());
+      builder_.SetInsertPoint(otherwise);
+    };
+    const std::optional<ir::Arithmetic> on_integers = ir::integer_operation(*instr.builtin);
+    if (on_integers) {
+      attempt([&](Value* left, Value* right, BasicBlock* otherwise) {
+        leave_if(builder_.CreateNot(are_small(left, right)), otherwise);
+        return small_operation(*on_integers, left, right, otherwise);
+      });
+    }
+    if (const std::optional<ir::Arithmetic> on_floats = ir::float_operation(*instr.builtin);
+        on_floats && has_floats_) {
+      attempt([&](Value* left, Value* right, BasicBlock* otherwise) {
+        return float_operation(*on_floats, left, right, otherwise);
+      });
     }
     Value* const result = call_builtin(instr);
     if (instr.builtin->effect == kRaises) {
@@ -239,15 +254,17 @@ class OptimisedEmitter : Emitter {
     } else if (instr.unwinds) {
       leave_if(is_none(result), exit_to(*instr.state));
     }
-    if (!operation) return result;
+    if (results.empty()) return result;
 
-    BasicBlock* const slow_end = builder_.GetInsertBlock();
-    builder_.CreateBr(done);
+    results.emplace_back(result, builder_.GetInsertBlock());
+    BasicBlock* const done = new_block();
     builder_.SetInsertPoint(done);
-    llvm::PHINode* const either = builder_.CreatePHI(word_type_, 2);
-    either->addIncoming(quick, quick_end);
-    either->addIncoming(result, slow_end);
-    return either;
+    llvm::PHINode* const any = builder_.CreatePHI(word_type_, 3);
+    for (const auto& [value, end] : results) {
+      llvm::IRBuilder<>(end).CreateBr(done);
+      any->addIncoming(value, end);
+    }
+    return any;
   }
 
   // Open lists. Until the first cell is made, the open tail is `list_first_` itself.
@@ -391,6 +408,7 @@ class OptimisedEmitter : Emitter {
   llvm::PHINode* taken_exit_ = nullptr;
   BasicBlock* unwound_ = nullptr;
   bool checks_at_return_ = false;
+  bool has_floats_ = false;  // or probably has, and no profile to say where
   llvm::PHINode* safepoint_result_ = nullptr;
 
   // Null unless the function extends a list.

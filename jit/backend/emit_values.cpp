@@ -25,11 +25,7 @@ llvm::Value* Emitter::compute(const Instr& instr) {
     case Op::kLess: return compare(instr);
     case Op::kSmallLess: return builder_.CreateICmpSLT(operand(0), operand(1));
     case Op::kRealLess: return builder_.CreateFCmpOLT(operand(0), operand(1));
-    case Op::kIsFinite: {
-      // x - x is 0, or else NaN. That needs no constants, and stays in the floating-point registers.
-      Value* const difference = builder_.CreateFSub(operand(0), operand(0));
-      return builder_.CreateFCmpORD(difference, difference);
-    }
+    case Op::kIsFinite: return is_finite(operand(0));
     case Op::kNot: return builder_.CreateNot(operand(0));
     case Op::kToBoolean: return builder_.CreateSelect(operand(0), word(boolean(true)), word(boolean(false)));
     case Op::kSelect: return builder_.CreateSelect(operand(0), operand(1), operand(2));
@@ -37,7 +33,7 @@ llvm::Value* Emitter::compute(const Instr& instr) {
       return builder_.CreatePtrToInt(
           load_atomic_pointer(offset(address(instr.function), abi::kExportTargetOffset)), word_type_);
     case Op::kSmall: return small_operation(instr.arithmetic(), operand(0), operand(1), nullptr);
-    case Op::kReal: return real_operation(instr);
+    case Op::kReal: return real_operation(instr.arithmetic(), operand(0), get(instr.operands.back()));
     case Op::kRealToWord: return builder_.CreateBitCast(operand(0), word_type_);
     case Op::kWordToReal: return builder_.CreateBitCast(operand(0), builder_.getDoubleTy());
     case Op::kSmallToReal:
@@ -209,10 +205,33 @@ llvm::Value* Emitter::small_operation(Arithmetic operation, Value* left, Value* 
   }
 }
 
-llvm::Value* Emitter::real_operation(const Instr& instr) {
-  Value* const left = get(instr.operands.front());
-  Value* const right = get(instr.operands.back());
-  switch (instr.arithmetic()) {
+// x - x is 0, or else NaN. That needs no constants, and stays in the floating-point registers.
+llvm::Value* Emitter::is_finite(Value* real) {
+  Value* const difference = builder_.CreateFSub(real, real);
+  return builder_.CreateFCmpORD(difference, difference);
+}
+
+llvm::Value* Emitter::float_operation(Arithmetic operation, Value* left, Value* right,
+                                      BasicBlock* otherwise) {
+  const auto unboxed = [&](Value* term) {
+    leave_if(builder_.CreateNot(has_tag(term, tag::kMask, tag::kFloat)), otherwise);
+    return builder_.CreateLoad(builder_.getDoubleTy(), field_address(term, tag::kFloat, 1));
+  };
+  Value* const first = unboxed(left);
+  Value* const result = real_operation(operation, first, unboxed(right));
+  leave_if(builder_.CreateNot(is_finite(result)), otherwise);
+
+  Value* const object = load_pointer(heap_top_);
+  Value* const end = offset(object, 2 * sizeof(Word));
+  leave_if(builder_.CreateICmpUGT(end, load_pointer(process_field(abi::kHeapLimitOffset))), otherwise);
+  builder_.CreateStore(end, heap_top_);
+  builder_.CreateStore(word(Header(Kind::kFloat, 1).word()), object);
+  builder_.CreateStore(result, offset(object, sizeof(Word)));
+  return builder_.CreatePtrToInt(offset(object, tag::kFloat), word_type_);
+}
+
+llvm::Value* Emitter::real_operation(Arithmetic operation, Value* left, Value* right) {
+  switch (operation) {
     case Arithmetic::kAdd: return builder_.CreateFAdd(left, right);
     case Arithmetic::kSubtract: return builder_.CreateFSub(left, right);
     case Arithmetic::kMultiply: return builder_.CreateFMul(left, right);

@@ -94,6 +94,8 @@ class Emitter {
   Value* compute(const ir::Instr& instr);
   // Goes to `otherwise` unless the result is small; if that is null, it is known to be.
   Value* small_operation(ir::Arithmetic operation, Value* left, Value* right, BasicBlock* otherwise);
+  // Of two terms. Goes to `otherwise` unless both are floats, and the result is finite and fits on the heap.
+  Value* float_operation(ir::Arithmetic operation, Value* left, Value* right, BasicBlock* otherwise);
   Value* are_small(Value* left, Value* right);
 
   llvm::Module& module_;
@@ -132,7 +134,8 @@ class Emitter {
   Value* is_boxed_with(Value* term, llvm::function_ref<Value*(Value* header_low)> test);
   Value* compare(const ir::Instr& instr);
   Value* checked(llvm::Intrinsic::ID operation, Value* left, Value* right, BasicBlock* otherwise);
-  Value* real_operation(const ir::Instr& instr);
+  Value* real_operation(ir::Arithmetic operation, Value* left, Value* right);
+  Value* is_finite(Value* real);
 
   Imports& imports_;
   boost::unordered_flat_map<std::pair<Target::Kind, Word>, llvm::Constant*> globals_;

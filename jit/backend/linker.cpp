@@ -14,8 +14,10 @@ namespace {
 namespace orc = llvm::orc;
 namespace jitlink = llvm::jitlink;
 
-// The code is linked as if it were here, and its imports at 0.
+// The code is linked as if it were at the first, and its imports at the second. They are so far apart that
+// JITLink cannot turn a call through a table into a direct one.
 constexpr std::uint64_t kOrigin = 0x10000;
+constexpr std::uint64_t kFarAway = std::uint64_t{1} << 46;
 
 template <typename T>
 T value_or_fail(llvm::Expected<T> result) {
@@ -82,7 +84,7 @@ class Placeholders : public orc::DefinitionGenerator {
                             orc::JITDylibLookupFlags /*flags*/, const orc::SymbolLookupSet& wanted) override {
     orc::SymbolMap symbols;
     for (const auto& [name, flags] : wanted)
-      symbols[name] = {orc::ExecutorAddr(), llvm::JITSymbolFlags::Exported};
+      symbols[name] = {orc::ExecutorAddr(kFarAway), llvm::JITSymbolFlags::Exported};
     return library.define(orc::absoluteSymbols(std::move(symbols)));
   }
 };

@@ -2,6 +2,12 @@
 
 namespace clause::ir {
 
+std::optional<Arithmetic> float_operation(const Builtin& builtin) {
+  if (builtin.name == Mfa{"erlang"_atom, "/"_atom, 2}) return Arithmetic::kDivide;
+  const std::optional<Arithmetic> shared = integer_operation(builtin);
+  return shared && *shared <= Arithmetic::kMultiply ? shared : std::nullopt;
+}
+
 std::optional<MapAccess> map_access(const Instr& call) {
   if (call.op != Op::kBuiltin) return std::nullopt;
   const Mfa& name = call.builtin->name;

@@ -22,6 +22,9 @@ inline std::optional<Arithmetic> integer_operation(const Builtin& builtin) {
   return static_cast<Arithmetic>(found - kNames.begin());
 }
 
+// The same for + - * and /, when both are floats.
+std::optional<Arithmetic> float_operation(const Builtin& builtin);
+
 // A builtin that reads or replaces the values of keys that are immediate constants, which is how a
 // map is used as a record.
 struct MapAccess {

@@ -11,8 +11,8 @@ constexpr Term kZero = Term::small(0);
 
 template <typename Operation>
 Term on_floats(Heap& heap, Term left, Term right, Operation operation) {
-  const std::optional<double> a = to_double(left);
-  const std::optional<double> b = to_double(right);
+  const std::optional<double> a = left.is_float() ? left.as_float() : to_double(left);
+  const std::optional<double> b = right.is_float() ? right.as_float() : to_double(right);
   if (!a || !b) return "badarith"_atom;
   const double result = operation(*a, *b);
   return std::isfinite(result) ? make_float(heap, result) : "badarith"_atom;
