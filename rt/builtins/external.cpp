@@ -2,6 +2,7 @@
 #include "rt/term/external.h"
 
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/sizes.h"
 #include "rt/process/process.h"
 #include "rt/term/bits.h"
@@ -93,10 +94,11 @@ Term binary_to_term(Process& process, Term binary, Term options) {
   bool is_safe = false;
   bool reports_used = false;
   for (; options.is_cons(); options = options.tail()) {
-    if (options.head() != "safe"_atom && options.head() != "used"_atom) return process.badarg();
+    if (options.head() != "safe"_atom && options.head() != "used"_atom) return bad_option(process);
     (options.head() == "safe"_atom ? is_safe : reports_used) = true;
   }
-  if (!options.is_nil() || !is_binary(binary)) return process.badarg();
+  if (!options.is_nil()) return bad_option(process);
+  if (!is_binary(binary)) return process.badarg();
 
   ProcessFunResolver funs(process, is_safe);
   const DecodedTerm decoded = decode_external(process.heap, BinaryBytes(binary).view(), funs, is_safe);

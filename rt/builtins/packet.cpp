@@ -2,6 +2,7 @@
 #include "rt/packet/packet.h"
 
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/builtins/sizes.h"
 #include "rt/term/bits.h"
@@ -24,7 +25,8 @@ bool read_format_option(PacketFormat& format, Term name, Term value) {
 
 Term decode_packet(Caller& caller, Term type_option, Term binary, Term options) {
   const std::optional<PacketType> type = packet_type_from(type_option);
-  if (!type || !is_binary(binary)) return caller.badarg();
+  if (!type) return bad_option(caller);
+  if (!is_binary(binary)) return caller.badarg();
   PacketFormat format{.type = *type};
   if (!read_options(options, [&](Term name, Term value) { return read_format_option(format, name, value); }))
     return caller.badarg();

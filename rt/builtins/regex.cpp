@@ -3,6 +3,7 @@
 // A compiled pattern is {re_pattern, GroupCount, IsUnicode, HasCrlfNewline, Resource}, with 0 or 1 for
 // the flags. An exported one is {re_exported_pattern, Header, Source, Options, Code}. Importing always
 // compiles the source, since PCRE2 trusts the code that it is given.
+#include "rt/builtins/cause.h"
 #include "rt/builtins/portions.h"
 #include "rt/builtins/regex_run.h"
 #include "rt/executor/mail.h"
@@ -28,17 +29,6 @@ struct PatternResource final : Resource {
 
   std::shared_ptr<const Pattern> pattern;
 };
-
-// The cause lets OTP's explanation of the error point at the options.
-Term bad_option(Process& process) {
-  Heap& heap = process.heap;
-  const std::array<MapEntry, 2> info{
-      {{"cause"_atom, "badopt"_atom}, {"module"_atom, "erl_stdlib_errors"_atom}}};
-  process.badarg();
-  process.exception.location_items =
-      list_of(heap, tuple_of(heap, "error_info"_atom, map_from_entries(heap, info)));
-  return Term::none();
-}
 
 bool is_tagged(Term term, Term tag) {
   return is_tuple_of_size(term, kPatternFields) && term.as_tuple()[0] == tag;

@@ -45,11 +45,29 @@ std::string describe_frame(Term frame) {
                      name, fmt::join(arguments, ", "));
 }
 
+// Nothing, unless clause_main's `function` returns a binary.
+std::optional<std::string> text_from_library(Worker& worker, Runtime& runtime, Term function,
+                                             std::span<const Term> arguments) {
+  Heap heap;
+  const Mfa name{"clause_main"_atom, function, static_cast<std::uint32_t>(arguments.size())};
+  const SliceEnd end = runtime.executor().invoke(worker, name, arguments, heap);
+  if (end.reason != SliceEnd::Reason::kReturned || !is_binary(end.value)) return std::nullopt;
+  return std::string(BinaryBytes(end.value).view());
+}
+
+bool has_error_info(Term frame) {
+  if (!is_tuple_of_size(frame, 4)) return false;
+  for (Term items = frame.as_tuple()[3]; items.is_cons(); items = items.tail()) {
+    if (is_tuple_of_size(items.head(), 2) && items.head().as_tuple()[0] == "error_info"_atom) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void write_error(std::string_view text) { write_to_descriptor(kStandardError, text); }
 
-int report_main_ending(Process& process, const SliceEnd& end) {
+int report_main_ending(Worker& worker, Process& process, const SliceEnd& end) {
   if (end.reason == SliceEnd::Reason::kReturned) return 0;
   const bool raised = end.reason == SliceEnd::Reason::kRaised;
   const Term kind = raised ? end.value.as_tuple()[caught::kClass] : "exit"_atom;
@@ -58,9 +76,12 @@ int report_main_ending(Process& process, const SliceEnd& end) {
 
   std::string text =
       fmt::format("clause: exception {}: {}\n", atom_name(kind), print_term(reason, kMaxReasonLength));
-  for (Term trace = raised ? stack_trace_of(process.heap, end.value) : Term::nil(); trace.is_cons();
-       trace = trace.tail()) {
-    text += fmt::format("  in {}\n", describe_frame(trace.head()));
+  const Term trace = raised ? stack_trace_of(process.heap, end.value) : Term::nil();
+  for (Term rest = trace; rest.is_cons(); rest = rest.tail()) {
+    text += fmt::format("  in {}\n", describe_frame(rest.head()));
+    if (rest == trace && has_error_info(rest.head()))
+      text +=
+          text_from_library(worker, process.runtime, "explain"_atom, std::array{reason, trace}).value_or("");
   }
   write_error(text);
   return kProgramFailureStatus;
@@ -75,12 +96,9 @@ void FailureContext::describe(std::FILE* stream) const {
 }
 
 void report_crash(Worker& worker, const Process& process, Term reason) {
-  Heap heap;
-  const SliceEnd formatted =
-      process.runtime.executor().invoke(worker, {"clause_main"_atom, "format"_atom, 1}, {&reason, 1}, heap);
-  const bool is_laid_out = formatted.reason == SliceEnd::Reason::kReturned && is_binary(formatted.value);
-  const std::string text =
-      is_laid_out ? std::string(BinaryBytes(formatted.value).view()) : print_term(reason, kMaxReasonLength);
+  const std::optional<std::string> laid_out =
+      text_from_library(worker, process.runtime, "format"_atom, {&reason, 1});
+  const std::string text = laid_out ? *laid_out : print_term(reason, kMaxReasonLength);
   using namespace std::chrono;
   const system_clock::time_point now = system_clock::now();
   const std::tm local = fmt::localtime(system_clock::to_time_t(now));

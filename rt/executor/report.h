@@ -14,8 +14,9 @@ inline constexpr int kProgramFailureStatus = 127;
 // Writes after all that the program has written to standard output.
 void write_error(std::string_view text);
 
-// Reports a crash of the main process, if that is how it ended, and gives the exit status.
-int report_main_ending(Process& process, const SliceEnd& end);
+// Reports a crash of the main process, if that is how it ended, and gives the exit status. The module that
+// the top frame's error_info names says what was wrong with the call, on this worker.
+int report_main_ending(Worker& worker, Process& process, const SliceEnd& end);
 
 // The error report of any other process. OTP's io_lib lays the reason out, on this worker.
 void report_crash(Worker& worker, const Process& process, Term reason);

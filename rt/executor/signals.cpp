@@ -127,7 +127,7 @@ void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
   if (const Hold hold(slot.lock); slot.doom != nullptr) end = {kSignalled, slot.doom->letter.term};
   Executor& executor = runtime_.executor();
   if (executor.is_main(process)) {
-    executor.stop(executor.is_stopping() ? 0 : report_main_ending(process, end));
+    executor.stop(executor.is_stopping() ? 0 : report_main_ending(cascade.worker, process, end));
     return;
   }
   Term reason = end.reason == kSignalled ? end.value : "normal"_atom;

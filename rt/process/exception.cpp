@@ -19,21 +19,34 @@ enum CaughtField : std::uint8_t {
   kFirstPoint,
 };
 
-// The module that can explain which of a builtin's arguments was wrong.
+// The module that can explain which of a builtin's arguments was wrong, or none.
 Term explainer_of(Term module) {
-  if (module == "erlang"_atom || module == "persistent_term"_atom || module == "records"_atom) {
-    return "erl_erts_errors"_atom;
+  switch (module.word()) {
+    case "erlang"_atom.word():
+    case "erts_internal"_atom.word():
+    case "atomics"_atom.word():
+    case "counters"_atom.word():
+    case "persistent_term"_atom.word(): return "erl_erts_errors"_atom;
+    case "os"_atom.word(): return "erl_kernel_errors"_atom;
+    case "binary"_atom.word():
+    case "ets"_atom.word():
+    case "lists"_atom.word():
+    case "maps"_atom.word():
+    case "math"_atom.word():
+    case "re"_atom.word():
+    case "unicode"_atom.word(): return "erl_stdlib_errors"_atom;
+    default: return Term::none();
   }
-  return module == "os"_atom ? "erl_kernel_errors"_atom : "erl_stdlib_errors"_atom;
 }
 
-// A builtin may give `items` of its own, to say more about the cause.
-Term callee_frame(Heap& heap, const Mfa& name, Term arguments, Term items) {
-  if (!items.is_nil() || find_builtin(name) == nullptr)
-    return tuple_of(heap, name.module, name.function, arguments, items);
-  const MapEntry explainer{"module"_atom, explainer_of(name.module)};
-  const Term info = tuple_of(heap, "error_info"_atom, map_from_entries(heap, {&explainer, 1}));
-  return tuple_of(heap, name.module, name.function, arguments, list_of(heap, info));
+// `detail` is a list of location items, or a cause: see rt/builtins/cause.h.
+Term callee_items(Heap& heap, const Mfa& name, Term detail) {
+  if (detail.is_cons()) return detail;
+  const Term explainer = explainer_of(name.module);
+  if (explainer.is_none() || find_builtin(name) == nullptr) return Term::nil();
+  const MapEntry entries[] = {{"module"_atom, explainer}, {"cause"_atom, detail}};
+  const Term info = map_from_entries(heap, std::span(entries).first(detail.is_nil() ? 1 : 2));
+  return list_of(heap, tuple_of(heap, "error_info"_atom, info));
 }
 
 Term function_frame(Heap& heap, const Point& point, Term arguments, Term more_items) {
@@ -100,9 +113,11 @@ Term stack_trace_of(Heap& heap, Term caught) {
   Term items = fields[kLocationItems];
   if (!fields[kCallee].is_nil()) {
     const Mfa& name = *fields[kCallee].as_pointer<Mfa>();
-    trace.push(
-        callee_frame(heap, name, std::exchange(arguments, Term::none()), std::exchange(items, Term::nil())));
+    trace.push(tuple_of(heap, name.module, name.function, std::exchange(arguments, Term::none()),
+                        callee_items(heap, name, std::exchange(items, Term::nil()))));
   }
+  // A cause means nothing without the frame of its builtin.
+  if (!items.is_list()) items = Term::nil();
   for (const Term point : fields.subspan(kFirstPoint)) {
     trace.push(function_frame(heap, *point.as_pointer<Point>(), std::exchange(arguments, Term::none()),
                               std::exchange(items, Term::nil())));
