@@ -24,7 +24,7 @@ class Instance {
 
   Runtime& runtime() { return runtime_; }
   engine::Engine& engine() { return engine_; }
-  const engine::Library& library() const { return engine_.library(); }
+  engine::Library& library() { return engine_.library(); }
 
   // Writes the diagnostics on standard error. Null if there is an error among them.
   const Module* add(const engine::Loaded& loaded);

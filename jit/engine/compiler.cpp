@@ -78,7 +78,8 @@ bool Compiler::use(ir::Entrance& entrance, const void* code) {
   entrance.is_queued = true;
   entrance.deoptimisations.set(0);
   entrance.optimised = code;
-  if (entrance.point == nullptr) set_native_entry(*entrance.procedure, code);
+  if (entrance.point == nullptr && !module_of(*entrance.procedure).is_withdrawn)
+    set_native_entry(*entrance.procedure, code);
   return true;
 }
 
@@ -100,7 +101,17 @@ void Compiler::provide_baseline(ir::Procedure& procedure) {
   const std::scoped_lock lock(baseline_mutex_);
   if (procedure.baseline == nullptr) procedure.baseline = maker_.baseline(procedure);
   const std::scoped_lock entries_lock(mutex_);
-  if (procedure.entrance.optimised == nullptr) set_plain_entry(procedure, enter_baseline);
+  if (procedure.entrance.optimised == nullptr && !module_of(procedure).is_withdrawn)
+    set_plain_entry(procedure, enter_baseline);
+}
+
+void Compiler::withdraw(const StoredModule& module, PlainEntry entry) {
+  const std::scoped_lock lock(mutex_);
+  module.is_withdrawn = true;
+  for (ir::Procedure& procedure : module.procedures()) {
+    procedure.entrance.optimised = nullptr;
+    set_plain_entry(procedure, entry);
+  }
 }
 
 void Compiler::note_hot(ir::Entrance& entrance) {

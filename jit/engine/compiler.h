@@ -31,6 +31,8 @@ class Compiler {
   void provide_baseline(ir::Procedure& procedure);
   void compile_ahead(ir::Procedure& procedure) { maker_.compile_ahead(procedure); }
 
+  void withdraw(const StoredModule& module, PlainEntry entry);
+
   // For each use of an entrance in baseline code.
   void count_use(ir::Entrance& entrance) {
     const std::uint32_t uses = entrance.uses.increment();

@@ -1,5 +1,6 @@
 #include "jit/engine/engine.h"
 
+#include "jit/engine/code_path.h"
 #include "rt/executor/report.h"
 #include "rt/term/text.h"
 
@@ -9,20 +10,25 @@ Engine::Engine(CodeTable& code, Options options)
     : options_(std::move(options)),
       loader_(options_, code, compiler_),
       compiler_(options_, loader_, history_, [this] { save(); }) {
+  static std::once_flag once;
+  std::call_once(once, add_builtins, code_path_builtins());
   code.set_source(*this);
 }
 
 StoredModule* Engine::report(const Loaded& loaded) {
   for (const syntax::Diagnostic& diagnostic : loaded.diagnostics) write_error(diagnostic.render());
+  if (loaded.module != nullptr) loaded.module->is_handed_out = true;
   return loaded.module;
 }
 
 Module* Engine::find(Term name) {
-  const std::optional<Loaded> loaded =
-      broken_modules_.contains(name) ? std::nullopt : loader_.load_module(name);
+  const std::optional<Loaded> loaded = loader_.load_module(name);
   if (!loaded) return nullptr;
-  if (loaded->module == nullptr) broken_modules_.insert(name);
-  return report(*loaded);
+  if (loaded->module != nullptr) return report(*loaded);
+  for (const syntax::Diagnostic& diagnostic : loaded->diagnostics) {
+    if (const auto [text, is_new] = reported_.insert(diagnostic.render()); is_new) write_error(*text);
+  }
+  return nullptr;
 }
 
 void Engine::begin_program(const Module& main) {

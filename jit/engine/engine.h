@@ -10,14 +10,17 @@ class Engine : public ModuleSource {
   // It becomes the table's source, and must outlive every process that runs its code.
   Engine(CodeTable& code, Options options);
 
-  const Library& library() const { return loader_.library(); }
+  Library& library() { return loader_.library(); }
   Loader& loader() { return loader_; }
   Compiler& compiler() { return compiler_; }
 
-  // Writes the diagnostics on standard error, and gives the module.
+  // Writes the diagnostics on standard error, and gives the module, which is then a version of its own.
   static StoredModule* report(const Loaded& loaded);
 
   Module* find(Term name) override;
+  void withdraw(const Module& module, PlainEntry entry) override {
+    compiler_.withdraw(static_cast<const StoredModule&>(module), entry);
+  }
   void note_busy(Function& function) override { compiler_.note_busy(static_cast<ir::Procedure&>(function)); }
 
   // Before anything runs: takes up what earlier runs of the program that starts in this module learnt.
@@ -29,8 +32,8 @@ class Engine : public ModuleSource {
   Options options_;
   Loader loader_;
   History history_{loader_};
-  // Their errors are reported once.
-  boost::unordered_flat_set<Term> broken_modules_;
+  // So that calls to a module with errors report them once. Under the code table's lock.
+  boost::unordered_flat_set<std::string> reported_;
   std::mutex saving_;
   Compiler compiler_;  // last: its thread uses the rest
 };

@@ -29,16 +29,42 @@ Library::Library(const Options& options) : options_(options) {
   }
   std::ranges::sort(applications_, {}, [](const Application& any) -> auto& { return any.folder.native(); });
 
-  for (const fs::path& folder : options.module_folders) folders_.push_back(classify(folder));
-  folders_.push_back({roots_[1], true});
+  const auto folder_of = [](const Application& application) {
+    return Folder{application.folder.native() + "/ebin", {application.folder.native() + "/src", true}};
+  };
+  for (const fs::path& folder : options.module_folders) folders_.push_back({folder, classify(folder)});
+  folders_.push_back({roots_[1], {roots_[1], true}});
   for (const std::string_view name : kCoreApplications) {
-    if (const Application* application = find_application(name))
-      folders_.push_back({application->folder / "src", true});
+    if (const Application* application = find_application(name)) folders_.push_back(folder_of(*application));
   }
-  for (const fs::path& folder : options.program_folders) folders_.push_back(classify(folder));
+  for (const fs::path& folder : options.program_folders) folders_.push_back({folder, classify(folder)});
   for (const Application& application : applications_) {
-    if (!is_core(application.name)) folders_.push_back({application.folder / "src", true});
+    if (!is_core(application.name)) folders_.push_back(folder_of(application));
   }
+}
+
+std::vector<std::string> Library::path() const {
+  const Hold hold(mutex_);
+  std::vector<std::string> names;
+  for (const Folder& folder : folders_) names.push_back(folder.name);
+  return names;
+}
+
+void Library::set_path(const std::vector<std::string>& folders) {
+  const Hold hold(mutex_);
+  std::vector<Folder> changed;
+  for (const std::string& name : folders) {
+    if (const auto kept = std::ranges::find(folders_, name, &Folder::name); kept != folders_.end()) {
+      changed.push_back(*kept);
+      continue;
+    }
+    std::error_code error;
+    const fs::path folder = fs::absolute(name, error).lexically_normal();
+    const fs::path beside = folder.parent_path() / "src";
+    changed.push_back(
+        {name, classify(folder.filename() == "ebin" && fs::is_directory(beside, error) ? beside : folder)});
+  }
+  folders_ = std::move(changed);
 }
 
 const Library::Application* Library::find_application(std::string_view name) const {
@@ -50,7 +76,8 @@ std::optional<SourceFile> Library::find_module(std::string_view name) const {
   // A module's name is an atom of the program's, and must not lead out of these folders.
   if (name.contains('/') || name.contains('\0')) return std::nullopt;
   const fs::path file = std::string(name) + ".erl";
-  for (const SourceFile& folder : folders_) {
+  const Hold hold(mutex_);
+  for (const auto& [on_path, folder] : folders_) {
     if (std::error_code error; fs::is_regular_file(base_folder_ / folder.path / file, error))
       return SourceFile{(folder.path / file).lexically_normal(), folder.is_library};
   }

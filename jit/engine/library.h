@@ -1,10 +1,12 @@
 // Where a module's source is, and what it is read with.
+// Threads: any.
 #pragma once
 
 #include <optional>
 
 #include "jit/engine/options.h"
 #include "jit/syntax/front_end.h"
+#include "rt/base/locks.h"
 
 namespace clause::engine {
 
@@ -26,6 +28,13 @@ class Library {
     return (base_folder_ / path).lexically_normal();
   }
 
+  // As code:get_path/0 has it: an application's folder is its ebin, and its sources are in the src beside
+  // that.
+  std::vector<std::string> path() const;
+  void set_path(const std::vector<std::string>& folders);
+  // The one that holds OTP's lib.
+  std::filesystem::path otp_root() const { return roots_[0].parent_path(); }
+
   // The modules that are compiled ahead: erlib, the core applications and eunit.
   std::vector<std::filesystem::path> core_files() const;
 
@@ -36,6 +45,11 @@ class Library {
     std::filesystem::path folder;
   };
 
+  struct Folder {
+    std::string name;  // on the path
+    SourceFile sources;
+  };
+
   const Application* find_application(std::string_view name) const;
 
   const Options& options_;
@@ -43,7 +57,8 @@ class Library {
   std::filesystem::path base_folder_;
   std::vector<Application> applications_;
   std::array<std::filesystem::path, 2> roots_;  // of OTP's applications and of erlib, without links
-  std::vector<SourceFile> folders_;
+  mutable Mutex mutex_;
+  std::vector<Folder> folders_ CLAUSE_GUARDED_BY(mutex_);
 };
 
 }  // namespace clause::engine

@@ -129,7 +129,8 @@ Loaded Loader::lower(syntax::Result source, StoredModule::Origin origin, Statist
 // A module that is loaded twice, as by peek() and then by a call, is one module, since code points into it.
 StoredModule* Loader::keep(StoredModule::Origin origin, Work work, Statistics::Time start) {
   const std::pair identity(origin.archive.name(), origin.manifest.key);
-  if (const Hold hold(mutex_); by_entry_and_key_.contains(identity)) {
+  if (const Hold hold(mutex_);
+      by_entry_and_key_.contains(identity) && !by_entry_and_key_.at(identity)->is_handed_out) {
     StoredModule* const earlier = by_entry_and_key_.at(identity);
     return by_name_[earlier->name] = earlier;
   }
@@ -138,9 +139,9 @@ StoredModule* Loader::keep(StoredModule::Origin origin, Work work, Statistics::T
   module->statistics.add(work, start);
   if (module->is_warm() && !module->is_library()) has_warm_module_ = true;
   const Hold hold(mutex_);
-  const auto [entry, is_first] = by_entry_and_key_.try_emplace(identity, module.get());
-  if (is_first) modules_.push_back(std::move(module));
-  return by_name_[entry->second->name] = entry->second;
+  StoredModule*& kept = by_entry_and_key_[identity];
+  if (kept == nullptr || kept->is_handed_out) kept = modules_.emplace_back(std::move(module)).get();
+  return by_name_[kept->name] = kept;
 }
 
 const StoredModule* Loader::known(Term name) const {

@@ -25,7 +25,7 @@ class Loader final : public cache::Directory {
  public:
   Loader(const Options& options, CodeTable& code, Compiler& compiler);
 
-  const Library& library() const { return library_; }
+  Library& library() { return library_; }
   Compiler& compiler() const { return compiler_; }
   const cache::Store& store() const { return store_; }
 

@@ -54,6 +54,10 @@ class StoredModule final : public cache::KeyedModule {
   // Nothing is compiling it now, and none of its code will run.
   void finish_warming();
 
+  // The runtime has it as a version, so loading the same source again must make another.
+  std::atomic<bool> is_handed_out = false;
+  // It has been purged, and its functions' entries are not to change again.
+  mutable std::atomic<bool> is_withdrawn = false;
   mutable Statistics statistics;
   // Only while the compiler's stages are dumped.
   std::unique_ptr<ast::Module> tree;

@@ -15,6 +15,7 @@ struct Replacement {
 inline constexpr Replacement kReplacements[] = {
     // It would ask file_server_2, which only a boot starts.
     {{"file"_atom, "call"_atom, 2}, "clause_file"_atom},
+    {{"erts_internal"_atom, "check_process_code"_atom, 3}, "clause_code"_atom},
 };
 
 }  // namespace clause::lower

@@ -1,7 +1,7 @@
-// What programs may ask about modules. erlib/code.erl builds on these.
+// Loaded modules and their versions. erlib/code.erl builds on these.
 #include "rt/builtins/builtin.h"
 #include "rt/runtime.h"
-#include "rt/term/construct.h"
+#include "rt/term/fun.h"
 
 namespace clause {
 namespace {
@@ -50,7 +50,63 @@ Term module_loaded(Process& process, Term name) {
   return name.is_atom() ? boolean(process.runtime.code().find_published(name) != nullptr) : process.badarg();
 }
 
+Term loaded(Process& process) {
+  ListBuilder list(process.heap);
+  for (const Module* module : process.runtime.code().published()) list.push(module->name);
+  return list.finish();
+}
+
+// Nothing is part of the runtime but its builtins.
+Term pre_loaded(Caller& /*caller*/) { return Term::nil(); }
+
+Term delete_module(Process& process, Term name) {
+  CodeTable& code = process.runtime.code();
+  if (!name.is_atom() || code.find_old(name) != nullptr) return process.badarg();
+  return code.retire(name) ? boolean(true) : "undefined"_atom;
+}
+
+Term check_old_code(Process& process, Term name) {
+  return name.is_atom() ? boolean(process.runtime.code().find_old(name) != nullptr) : process.badarg();
+}
+
+// `undefined` if the process has ended.
+Term runs_old_code(Process& process, Term pid, Term name) {
+  if (!pid.is_pid() || !name.is_atom()) return process.badarg();
+  const Module* const old = process.runtime.code().find_old(name);
+  if (old == nullptr) return boolean(false);
+  return inspect_process(process, pid,
+                         [old](Process& subject) { return boolean(subject.runs_code_of(*old)); });
+}
+
+Term forget_old_code(Process& process, Term name) {
+  process.runtime.code().purge(name);
+  return "ok"_atom;
+}
+
+// The function to run, the process that runs it, or `done`.
+Term claim_on_load(Process& process, Term name) {
+  const std::variant<Function*, Term> claim = process.runtime.code().claim_on_load(name, process);
+  if (const auto* const function = std::get_if<Function*>(&claim)) return make_fun(process.heap, **function);
+  return std::get<Term>(claim).is_none() ? "done"_atom : std::get<Term>(claim);
+}
+
+Term finish_on_load(Process& process, Term name, Term has_succeeded) {
+  process.runtime.code().finish_on_load(name, process, has_succeeded == boolean(true));
+  return "ok"_atom;
+}
+
+Term runs_alone(Process& process) { return boolean(process.runs_alone); }
+
 constexpr Builtin kRows[] = {
+    builtin<"erlang", "loaded", loaded>(kReads, Type::kList),
+    builtin<"erlang", "pre_loaded", pre_loaded>(kPure, Type::kNil),
+    builtin<"erlang", "delete_module", delete_module>(kImpure, Type::kAtom),
+    builtin<"erlang", "check_old_code", check_old_code>(kReads, Type::kBoolean),
+    builtin<"clause_code", "runs_old_code", runs_old_code>(kImpure, Type::kAtom),
+    builtin<"clause_code", "forget_old_code", forget_old_code>(kImpure, Type::kOtherAtom),
+    builtin<"clause_code", "claim_on_load", claim_on_load>(kImpure),
+    builtin<"clause_code", "finish_on_load", finish_on_load>(kImpure, Type::kOtherAtom),
+    builtin<"clause_code", "runs_alone", runs_alone>(kReads, Type::kBoolean),
     builtin<"erlang", "get_module_info", module_info>(kReads, Type::kCons),
     builtin<"erlang", "get_module_info", module_info_item>(kReads),
     builtin<"erlang", "module_loaded", module_loaded>(kReads, Type::kBoolean),

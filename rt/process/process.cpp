@@ -26,6 +26,11 @@ constinit std::array<Point, kMaxArity + 2> call_points = [] {
   return points;
 }();
 
+// Null for a frame of the runtime's own.
+const Function* function_of(const Point& point, const Term* values) {
+  return point.resume == resume_call ? values[0].as_pointer<Function>() : point.traced().function;
+}
+
 }  // namespace
 
 void Process::save_call(Function& function, std::span<const Term> call_arguments) {
@@ -56,10 +61,20 @@ void Process::collect() {
 const Function* Process::current_function() const {
   const Function* found = nullptr;
   stack.for_each_frame([&](const Point& point, const Term* values) {
-    found = point.resume == resume_call ? values[0].as_pointer<Function>() : point.traced().function;
+    found = function_of(point, values);
     return found == nullptr;
   });
   return found != nullptr ? found : callee;
+}
+
+bool Process::runs_code_of(const Module& module) const {
+  bool is_found = false;
+  stack.for_each_frame([&](const Point& point, const Term* values) {
+    const Function* const function = function_of(point, values);
+    is_found = function != nullptr && function->module == &module;
+    return !is_found;
+  });
+  return is_found;
 }
 
 const Module* find_or_load_module(Process& process, Term name) {

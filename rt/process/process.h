@@ -85,6 +85,8 @@ class Process : public Caller {
   void collect();
   // The innermost function that has a saved frame or is about to be called, or null.
   const Function* current_function() const;
+  // Whether any of its frames is in this version of a module.
+  bool runs_code_of(const Module& module) const;
 
   Runtime& runtime;
   ProcessSlot& slot;
