@@ -22,7 +22,7 @@ endif()
 add_compile_options(-Wall -Wextra -Werror -Wthread-safety -Wno-missing-field-initializers)
 # Heap words are read both as terms and as the structs in rt/term/.
 add_compile_options(-fno-strict-aliasing -ffunction-sections -fdata-sections)
-add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+add_link_options(-fuse-ld=lld -Wl,--gc-sections -Wl,--as-needed)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_compile_options(-march=x86-64-v2)
 endif()

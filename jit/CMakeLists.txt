@@ -13,6 +13,9 @@ llvm_map_components_to_libnames(llvm_libraries OrcJIT Passes nativecodegen)
 clause_library(clause_backend backend)
 target_include_directories(clause_backend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(clause_backend PUBLIC clause_ir PRIVATE ${llvm_libraries})
+set(llvm_constructors "${CMAKE_CURRENT_SOURCE_DIR}/backend/llvm_constructors.ld")
+target_link_options(clause_backend INTERFACE "LINKER:-T,${llvm_constructors}")
+set_property(TARGET clause_backend APPEND PROPERTY INTERFACE_LINK_DEPENDS "${llvm_constructors}")
 
 clause_library(clause_cache cache)
 target_link_libraries(clause_cache PUBLIC clause_backend)
@@ -26,7 +29,7 @@ file(CONFIGURE OUTPUT product_sources.txt CONTENT "${listed}\n")
 add_custom_command(
   OUTPUT build_identity.cpp
   COMMAND ${CMAKE_COMMAND} -DLIST=product_sources.txt -DOUTPUT=build_identity.cpp
-          "-DSALT=${CMAKE_CXX_COMPILER_VERSION} ${LLVM_VERSION} ${CMAKE_BUILD_TYPE} ${CLAUSE_SANITIZE}"
+          "-DSALT=${CMAKE_CXX_COMPILER_VERSION} ${LLVM_VERSION} ${CMAKE_BUILD_TYPE} ${CMAKE_CXX_FLAGS} ${CLAUSE_SANITIZE}"
           -P "${PROJECT_SOURCE_DIR}/cmake/build_identity.cmake"
   DEPENDS ${product_sources} "${CMAKE_CURRENT_BINARY_DIR}/product_sources.txt"
   VERBATIM)

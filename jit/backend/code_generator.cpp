@@ -17,8 +17,16 @@
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 
 #include <mutex>
+#include <span>
 
 #include "rt/base/check.h"
+
+// See llvm_constructors.ld.
+extern "C" {
+using Constructor = void (*)();
+[[gnu::visibility("hidden")]] extern const Constructor clause_llvm_constructors_begin[];
+[[gnu::visibility("hidden")]] extern const Constructor clause_llvm_constructors_end[];
+}
 
 namespace clause::backend {
 namespace {
@@ -31,6 +39,9 @@ constexpr const char* kPortableProcessor = "x86-64-v2";
 std::unique_ptr<llvm::TargetMachine> make_target(Style style) {
   static std::once_flag once;
   std::call_once(once, [] {
+    for (const Constructor construct :
+         std::span(clause_llvm_constructors_begin, clause_llvm_constructors_end))
+      construct();
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     // All exits end alike, and comparing each with each takes time in the square of their number.

@@ -1,5 +1,8 @@
 #include "jit/backend/machine_code.h"
 
+#include <fcntl.h>
+#include <fmt/format.h>
+
 #include <unistd.h>
 
 #include <cstring>
@@ -7,6 +10,7 @@
 #include "jit/backend/feedback.h"
 #include "jit/ir/printer.h"
 #include "rt/abi/abi.h"
+#include "rt/base/check.h"
 
 namespace clause::backend {
 namespace {
@@ -43,7 +47,11 @@ std::span<const Word> entry_points() {
 }
 
 CodeSpace::CodeSpace(bool writes_perf_map) {
-  if (writes_perf_map) perf_map_.emplace(fmt::output_file(fmt::format("/tmp/perf-{}.map", getpid())));
+  if (!writes_perf_map) return;
+  const std::string path = fmt::format("/tmp/perf-{}.map", getpid());
+  perf_map_ =
+      OwnedDescriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0644));
+  if (!perf_map_) runtime_failure("cannot create " + path);
 }
 
 CodeSpace::~CodeSpace() {
@@ -77,9 +85,10 @@ const void* CodeSpace::install(const MachineCode& code, const ir::Procedure& pro
   char* const start = reinterpret_cast<char*>(place.executable);
   __builtin___clear_cache(start, start + code.bytes.size());
   if (perf_map_) {
-    perf_map_->print("{:x} {:x} {} [{}]\n", reinterpret_cast<Word>(start), code.bytes.size(),
-                     ir::print(procedure.name), tables != nullptr ? "optimised" : "baseline");
-    perf_map_->flush();
+    const std::string line =
+        fmt::format("{:x} {:x} {} [{}]\n", reinterpret_cast<Word>(start), code.bytes.size(),
+                    ir::print(procedure.name), tables != nullptr ? "optimised" : "baseline");
+    std::ignore = write(perf_map_.get(), line.data(), line.size());
   }
   return start + code.entry_offset;
 }

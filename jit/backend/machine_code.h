@@ -4,11 +4,10 @@
 // and code from the cache are installed alike, and installing needs no LLVM.
 #pragma once
 
-#include <fmt/os.h>
-
 #include <string>
 
 #include "jit/backend/exit.h"
+#include "rt/base/descriptor.h"
 #include "rt/base/locks.h"
 #include "rt/base/virtual_memory.h"
 
@@ -75,7 +74,7 @@ class CodeSpace {
   Mutex mutex_;
   std::vector<std::pair<CodePages, std::size_t>> slabs_ CLAUSE_GUARDED_BY(mutex_);
   std::size_t used_bytes_ CLAUSE_GUARDED_BY(mutex_) = 0;  // of the last
-  std::optional<fmt::ostream> perf_map_ CLAUSE_GUARDED_BY(mutex_);
+  OwnedDescriptor perf_map_;
 };
 
 }  // namespace clause::backend

@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
 
 add_executable(clause-jit main.cpp cache_commands.cpp command_line.cpp)
 target_compile_definitions(clause-jit PRIVATE CLAUSE_VERSION="${PROJECT_VERSION}")
@@ -15,4 +16,12 @@ if(NOT CLAUSE_SANITIZE)
   target_link_libraries(clause-jit PRIVATE ${MIMALLOC_LIBRARY})
   # Without relocations to apply to LLVM's tables, the program starts sooner.
   target_link_options(clause-jit PRIVATE -no-pie)
+  # Each shared library costs a tenth of a millisecond or more at every start. These come first on the link
+  # line, so the shared ones that follow are not needed.
+  find_library(ZLIB_ARCHIVE libz.a)
+  find_library(ZSTD_ARCHIVE libzstd.a)
+  if(ZLIB_ARCHIVE AND ZSTD_ARCHIVE AND fmt_VERSION_MAJOR EQUAL 9)
+    target_sources(clause-jit PRIVATE static_fmt.cpp)
+    target_link_options(clause-jit PRIVATE -static-libstdc++ -static-libgcc ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
+  endif()
 endif()
