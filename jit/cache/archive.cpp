@@ -36,17 +36,29 @@ std::uint64_t Archive::checksum(RecordId id, std::string_view record) const {
   return checksum_of(record, std::bit_cast<std::array<std::uint64_t, 2>>(name_)[0] ^ id);
 }
 
+std::optional<std::string_view> Archive::record_at(const Row& row) const {
+  if (std::size_t{row.offset} + row.size > bytes_.size()) return std::nullopt;
+  const std::string_view record = bytes_.substr(row.offset, row.size);
+  return checksum(row.id, record) == row.checksum ? std::optional(record) : std::nullopt;
+}
+
 std::optional<std::string_view> Archive::find(RecordId id) const {
   const auto row = std::ranges::lower_bound(index_, id, {}, &Row::id);
-  if (row == index_.end() || row->id != id || std::size_t{row->offset} + row->size > bytes_.size())
-    return std::nullopt;
-  const std::string_view record = bytes_.substr(row->offset, row->size);
-  return checksum(id, record) == row->checksum ? std::optional(record) : std::nullopt;
+  return row == index_.end() || row->id != id ? std::nullopt : record_at(*row);
+}
+
+bool Archive::is_whole() const {
+  std::size_t size = sizeof(std::uint64_t) + index_.size_bytes();
+  for (const Row& row : index_) {
+    if (row.offset != size || !record_at(row)) return false;
+    size += row.size;
+  }
+  return size == bytes_.size();
 }
 
 void Archive::copy_to(Records& records) const {
   for (const Row& row : index_) {
-    if (const std::optional<std::string_view> record = find(row.id)) records.try_emplace(row.id, *record);
+    if (const std::optional<std::string_view> record = record_at(row)) records.try_emplace(row.id, *record);
   }
 }
 

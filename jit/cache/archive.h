@@ -33,6 +33,8 @@ class Archive {
   std::string_view bytes() const { return bytes_; }
 
   std::optional<std::string_view> find(RecordId id) const;
+  // Whether it is all that was written, with no record damaged.
+  bool is_whole() const;
   // Adds those that are whole, and that `records` lacks.
   void copy_to(Records& records) const;
 
@@ -45,6 +47,7 @@ class Archive {
   };
 
   std::uint64_t checksum(RecordId id, std::string_view record) const;
+  std::optional<std::string_view> record_at(const Row& row) const;
 
   Digest name_{};
   std::string_view bytes_;

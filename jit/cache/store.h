@@ -1,9 +1,13 @@
 // A folder of cache entries, a file each.
 //
 // Nothing here can fail a run: what cannot be read is missing, and what cannot be written is dropped. A file
-// is written under another name and then renamed, so readers see the old one or the new one, and keep what
-// they have mapped. There are no locks. Of two runs that write one entry the later wins, at the cost of a
+// is written under another name and then renamed, so readers see the old one or the new one.
+// There are no locks. Of two runs that write one entry the later wins, at the cost of a
 // compile.
+//
+// A user's entry is copied and checked whole, so nothing that happens to the file or to the source afterwards
+// can harm the run: a mapped file that is cut short would end it with SIGBUS. An installed entry is mapped,
+// as Clause itself is, and only the records that are used are checked.
 //
 // Threads: any.
 #pragma once

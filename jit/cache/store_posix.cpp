@@ -73,6 +73,22 @@ bool write_whole(int descriptor, std::string_view bytes) {
   return true;
 }
 
+std::optional<Archive> map_entry(const Digest& name, int descriptor, std::size_t size) {
+  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  if (start == MAP_FAILED) return std::nullopt;
+  return Archive(name, {static_cast<const char*>(start), size},
+                 {start, [size](void* pages) { munmap(pages, size); }});
+}
+
+std::optional<Archive> copy_entry(const Digest& name, int descriptor, std::size_t size) {
+  if (!std::in_range<std::int32_t>(size)) return std::nullopt;  // more than one read gives
+  const auto words = std::make_shared_for_overwrite<std::uint64_t[]>(size / sizeof(std::uint64_t) + 1);
+  const ssize_t count = uninterrupted([&] { return read(descriptor, words.get(), size); });
+  if (std::cmp_not_equal(count, size)) return std::nullopt;
+  const Archive archive(name, {reinterpret_cast<const char*>(words.get()), size}, words);
+  return archive.is_whole() ? std::optional(archive) : std::nullopt;
+}
+
 struct OwnFile {
   fs::path path;
   std::uint64_t bytes;
@@ -146,12 +162,9 @@ Archive Store::read(const Digest& name) const {
   const OwnedDescriptor file = open_trusted(settings_, folder.get(), file_name(name).c_str(), 0, status);
   if (!file || !S_ISREG(status.st_mode)) return missing;
   const auto size = static_cast<std::size_t>(status.st_size);
-  void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
-  if (start == MAP_FAILED) return missing;
-  if (!settings_.is_installed && std::time(nullptr) - status.st_mtime > kTouchIntervalSeconds)
-    futimens(file.get(), nullptr);
-  return {
-      name, {static_cast<const char*>(start), size}, {start, [size](void* pages) { munmap(pages, size); }}};
+  if (settings_.is_installed) return map_entry(name, file.get(), size).value_or(missing);
+  if (std::time(nullptr) - status.st_mtime > kTouchIntervalSeconds) futimens(file.get(), nullptr);
+  return copy_entry(name, file.get(), size).value_or(missing);
 }
 
 std::error_code Store::write(const Archive& archive) const {

@@ -203,7 +203,9 @@ void CodeMaker::compile_ahead(ir::Procedure& procedure) {
   }
   for (ir::Entrance* entrance : entrances) {
     backend::OptimisedCode tables;
-    if (!module.find(record_id(Record::kOptimised, *entrance))) optimise(*entrance, false, tables);
+    // What `--tier optimised` left may have inlined other modules, and is of no use once they change.
+    const std::optional<std::string_view> record = module.find(record_id(Record::kOptimised, *entrance));
+    if (!record || !cache::dependencies_of(*record).empty()) optimise(*entrance, false, tables);
   }
 }
 

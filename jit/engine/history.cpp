@@ -57,6 +57,7 @@ void History::open(std::string_view program) {
 }
 
 std::optional<std::string_view> History::find(const StoredModule& module, cache::RecordId id) const {
+  if (!is_open_) return std::nullopt;
   const std::optional<std::string_view> bytes = archive_.find(id_in(module, id));
   if (!bytes) return std::nullopt;
   const Wrapped wrapped(*bytes);

@@ -40,7 +40,9 @@ class History {
   bool is_outdated(std::string_view wrapped) const;
 
   Loader& loader_;
-  bool is_open_ = false;
+  // A host may have run code before, so the optimiser may be at work. It reads the archive only once this is
+  // set.
+  std::atomic<bool> is_open_ = false;
   cache::Archive archive_;
 
   Mutex mutex_;

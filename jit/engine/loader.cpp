@@ -1,10 +1,30 @@
 #include "jit/engine/loader.h"
 
+#include <unistd.h>
+
 #include "jit/syntax/sources.h"
+#include "rt/base/thread.h"
 
 namespace clause::engine {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// A program may use up its descriptors, and must still be able to load code. So what fails is tried again on
+// a thread with a table of descriptors of its own, which holds only the standard three.
+auto despite_full_descriptor_table(auto attempt, auto has_succeeded) {
+  auto result = attempt();
+  if (has_succeeded(result)) return result;
+  {
+    const Thread thread([&] {
+      if (close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_UNSHARE) == 0) result = attempt();
+    });
+  }
+  return result;
+}
+
+}  // namespace
 
 struct Loader::Request {
   fs::path file;
@@ -29,7 +49,9 @@ struct Loader::Request {
   }
 
   std::optional<Lowered> lower_again() const {
-    const syntax::Result source = is_expressions ? read() : syntax::read_module(file, options);
+    const syntax::Result source =
+        despite_full_descriptor_table([this] { return syntax::read_module(file, options); },
+                                      [](const syntax::Result& result) { return result.module != nullptr; });
     return source.module == nullptr ? std::nullopt : std::optional(lower_module(source, options.is_library));
   }
 };
@@ -52,7 +74,10 @@ std::expected<Loader::Request, Loaded> Loader::request_for(const SourceFile& fil
 }
 
 std::optional<Loaded> Loader::load_module(Term name) {
-  return library_.find_module(atom_name(name)).transform(std::bind_front(&Loader::load, this));
+  return library_.find_module(atom_name(name)).transform([this](const SourceFile& file) {
+    return despite_full_descriptor_table([&] { return load(file); },
+                                         [](const Loaded& loaded) { return loaded.module != nullptr; });
+  });
 }
 
 Loaded Loader::load_file(const fs::path& file) { return load(library_.classify(file)); }
@@ -97,8 +122,7 @@ StoredModule* Loader::find_in(const cache::Store& store, const Request& request)
   std::optional<Manifest> manifest =
       record ? check_manifest(*record, request.file, request.options) : std::nullopt;
   if (!manifest) return nullptr;
-  const Request again{request.file, request.options, request.is_expressions ? request.text : "",
-                      request.is_expressions};
+  const Request again{request.file, request.options};
   return keep({.manifest = std::move(*manifest),
                .archive = std::move(archive),
                .is_library = request.options.is_library,

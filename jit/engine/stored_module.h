@@ -23,7 +23,7 @@ class StoredModule final : public cache::KeyedModule {
     bool is_library = false;
     // Whether what is compiled is to be saved.
     bool is_cached = false;
-    // Reads the source again, for when a record proves to be damaged.
+    // Reads the source again, for when a record of an installed entry proves to be damaged.
     std::function<std::optional<Lowered>()> lower_again;
   };
 

@@ -21,6 +21,13 @@ std::vector<Loaded> load_each_way(Loader& loader, const fs::path& file) {
   return module == nullptr ? std::vector{as_program} : std::vector{as_module, as_program};
 }
 
+std::string first_error(const Loaded& loaded) {
+  const auto found = std::ranges::find(loaded.diagnostics, syntax::Diagnostic::Severity::kError,
+                                       &syntax::Diagnostic::severity);
+  check(found != loaded.diagnostics.end(), "a module fails to load only with an error");
+  return found->message;
+}
+
 class Planner {
  public:
   Planner(Loader& loader, bool follows_calls) : loader_(loader), follows_calls_(follows_calls) {}
@@ -47,7 +54,7 @@ class Planner {
     StoredModule* const module = loaded.module;
     if (module == nullptr) {
       if (!broken_.insert(loader_.library().absolute(file.path)).second) return;
-      if (file.is_library) plan_.left_out.push_back(file.path.stem());
+      if (file.is_library) plan_.left_out.emplace_back(file.path.stem(), first_error(loaded));
       if (!file.is_library && Engine::report(loaded) == nullptr) ++plan_.failed_count;
       return;
     }

@@ -12,8 +12,8 @@ struct WarmPlan {
   std::size_t function_count = 0;  // of the first
   // The user's files with errors, which have been reported.
   std::size_t failed_count = 0;
-  // Library modules that need what Clause lacks, such as a parse transform.
-  std::vector<std::string> left_out;
+  // Library modules that do not compile, each with its first error.
+  std::vector<std::pair<std::string, std::string>> left_out;
 };
 
 // With `follows_calls`, the modules that the files call are included, and those that every program needs.

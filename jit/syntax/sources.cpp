@@ -73,7 +73,7 @@ std::string_view valid_utf8_prefix(std::string_view text) {
 
 std::expected<std::string, std::string> read_file(const std::filesystem::path& path) {
   const auto failure = [] { return std::unexpected(std::generic_category().message(errno)); };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
   if (!file) return failure();
 
   // A pipe or a device has no size, and is read in steps.

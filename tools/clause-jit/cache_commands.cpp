@@ -75,9 +75,7 @@ int carry_out_plan(engine::Engine& engine, const engine::WarmPlan& plan, Clock::
                   counted(plan.modules.size(), "module", "modules"),
                   counted(plan.function_count, "function", "functions"),
                   std::chrono::duration<double>(Clock::now() - start).count(), plan.ready.size()));
-  if (!plan.left_out.empty())
-    say(fmt::format("Left out, for a parse transform or a missing header: {}.\n",
-                    fmt::join(plan.left_out, ", ")));
+  for (const auto& [module, cause] : plan.left_out) say(fmt::format("Left out {}: {}\n", module, cause));
   const auto is_evicted = [&](const engine::StoredModule* module) {
     return store.read(module->entry_name()).bytes().empty();
   };
