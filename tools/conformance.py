@@ -83,16 +83,18 @@ def compile_case(case: Case, otp_bin: Path, ebin: str) -> Outcome | None:
     return Outcome(127, b"", erlc.stdout + erlc.stderr) if erlc.returncode != 0 else None
 
 
-def run_clause(case: Case, clause: Path, options: str, erlc_bin: Path | None = None) -> Outcome:
+def run_clause(case: Case, clause: Path, options: str, erlc_bin: Path | None = None,
+               cache: str | None = None) -> Outcome:
     own = case.get("options")
     if SCHEDULERS.search(own):
         options = SCHEDULERS.sub("", options)
     command = [str(clause), *shlex.split(options), *shlex.split(own)]
+    env = {"CLAUSE_CACHE_DIR": cache} if cache else {}
     if not erlc_bin:
-        return execute([*command, str(case.source)], case, {})
+        return execute([*command, str(case.source)], case, env)
     with tempfile.TemporaryDirectory() as ebin:
         beam = f"{ebin}/{case.source.stem}.beam"
-        return compile_case(case, erlc_bin, ebin) or execute([*command, beam], case, {})
+        return compile_case(case, erlc_bin, ebin) or execute([*command, beam], case, env)
 
 
 def run_otp(case: Case, otp_bin: Path, options: str) -> Outcome:

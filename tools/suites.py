@@ -78,6 +78,22 @@ def conformance_jobs(mode: str, clause: Path) -> Iterator[Job]:
             yield Job(os.path.relpath(case.source, ROOT), partial(run_case, case, clause, MODES[mode]))
 
 
+def run_cold_then_warm(case: Case, clause: Path, options: str) -> Problems:
+    with tempfile.TemporaryDirectory() as cache:
+        for state in ("cold", "warm"):
+            if problem := complaint(case, run_clause(case, clause, options, cache=cache)):
+                return [f"on a {state} cache: {problem}"]
+    return [None]
+
+
+def cached_jobs(clause: Path) -> Iterator[Job]:
+    """The second run of `speculation` starts in the speculative code that the first one left."""
+    for case in find_cases(ROOT / "tests" / "conformance"):
+        for mode in ("default", "speculation"):
+            yield Job(f"{os.path.relpath(case.source, ROOT)} ({mode})",
+                      partial(run_cold_then_warm, case, clause, MODES[mode]))
+
+
 def example_jobs(clause: Path) -> Iterator[Job]:
     """Each example must print what OTP does: escript examples/NAME.erl > tests/examples/NAME.out"""
     for source in sorted((ROOT / "examples").glob("*.erl")):
@@ -129,6 +145,7 @@ SUITES: dict[str, Callable[[Path], Iterator[Job]]] = {
     "install": partial(script_jobs, "host"),
     "benchmarks": benchmark_jobs,
     "random": random_jobs,
+    "cached": cached_jobs,
     **{mode: partial(conformance_jobs, mode) for mode in MODES},
 }
 
@@ -169,9 +186,10 @@ def main() -> int:
 
     clause = args.build.resolve() / "bin" / "clause-jit"
     results: Problems = []
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["CLAUSE_CACHE_DIR"] = cache
-        for suite in args.suites:
+    for suite in args.suites:
+        # One each, or a mode would run the code that an earlier one left.
+        with tempfile.TemporaryDirectory() as cache:
+            os.environ["CLAUSE_CACHE_DIR"] = cache
             results += run_suite(suite, list(SUITES[suite](clause)), args.old_otp)
     passed = results.count(None)
     print(f"{passed} passed, {len(results) - passed} failed")

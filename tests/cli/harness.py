@@ -7,6 +7,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CLAUSE = Path(os.environ.get("CLAUSE_JIT", ROOT / "build" / "bin" / "clause-jit"))
+# However the tests are started, they leave the user's cache alone.
+SHARED_CACHE = tempfile.TemporaryDirectory(prefix="clause cache ")
+os.environ["CLAUSE_CACHE_DIR"] = SHARED_CACHE.name
+os.environ.pop("CLAUSE_CACHE_LIMIT", None)
 
 
 class CommandTest(unittest.TestCase):
@@ -14,6 +18,7 @@ class CommandTest(unittest.TestCase):
 
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="clause test ")))
+        self.environment = {**os.environ, "LC_ALL": "C.UTF-8"}
 
     def write(self, name, content):
         path = self.folder / name
@@ -32,7 +37,7 @@ class CommandTest(unittest.TestCase):
 
     def clause(self, *arguments, status=0, program=CLAUSE, timeout=60):
         done = subprocess.run([program, *arguments], cwd=self.folder, stdin=subprocess.DEVNULL,
-                              env={**os.environ, "LC_ALL": "C.UTF-8"},
+                              env=self.environment,
                               capture_output=True, encoding="utf-8", errors="replace", timeout=timeout)
         self.assertEqual(done.returncode, status, done.stderr[-2000:])
         return done

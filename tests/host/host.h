@@ -11,6 +11,7 @@ class Host {
  public:
   explicit Host(CLAUSE_Options options = {}) {
     options.size = sizeof options;
+    if (options.cache_folder == nullptr) options.cache_folder = "";  // never the user's own
     EXPECT_EQ(CLAUSE_create_runtime_v1(&options, &runtime), CLAUSE_OK);
     arena = CLAUSE_create_arena_v1(runtime);
   }

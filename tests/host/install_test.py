@@ -42,6 +42,7 @@ class InstallTest(unittest.TestCase):
 
     def output(self, *command):
         done = subprocess.run(command, cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True,
+                              env={**os.environ, "CLAUSE_CACHE_DIR": str(self.folder / "cache")},
                               text=True, timeout=120)
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         return done.stdout
