@@ -303,10 +303,11 @@ def check_seed(clause: Path, seed: int, function_count: int, otp_bin: Path | Non
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "random_program.erl"
         source.write_text(Generator(seed).program(function_count), encoding="utf-8")
-        expected = output_of([clause, "--tier", "baseline", source])
+        expected = output_of([clause, "--no-cache", "--tier", "baseline", source])
         if expected[-1] != "exit status 0":
             return [f"--tier baseline: {expected[-1]}"]
-        problems = [difference(mode, expected, output_of([clause, *mode.split(), source])) for mode in MODES]
+        problems = [difference(mode, expected, output_of([clause, "--no-cache", *mode.split(), source]))
+                    for mode in MODES]
         if otp_bin:
             # OTP's compiler leaves out some frames.
             subprocess.run([otp_bin / "erlc", "-W0", "-o", folder, source], check=True)
