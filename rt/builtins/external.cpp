@@ -102,7 +102,7 @@ Term binary_to_term(Process& process, Term binary, Term options) {
 
   ProcessFunResolver funs(process, is_safe);
   const DecodedTerm decoded = decode_external(process.heap, BinaryBytes(binary).view(), funs, is_safe);
-  if (decoded.term.is_none()) return process.badarg();
+  if (decoded.term.is_none()) return decoded.is_out_of_atoms ? process.system_limit() : process.badarg();
   charge_bytes(process, decoded.used_bytes);
   return reports_used ? tuple_of(process.heap, decoded.term, size_term(decoded.used_bytes)) : decoded.term;
 }

@@ -29,6 +29,7 @@ class FunResolver {
 struct DecodedTerm {
   Term term;  // none if the input is damaged or refused
   std::size_t used_bytes;
+  bool is_out_of_atoms = false;  // the reason why it was refused
 };
 
 // kBitsPaddingBytes after `bytes` can be read. With `is_safe`, input that would create an atom is refused.

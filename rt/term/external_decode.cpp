@@ -1,5 +1,6 @@
-// Reads the external term format. The parts of a container gather on a stack, and it is made only
-// once they have all arrived, so memory follows the input and never a length that it declares.
+// Reads the external term format. Lists, small tuples and small maps in the first levels of a term are read
+// by recursion. The parts of any other container gather on a stack, and it is made only once they have all
+// arrived. So memory follows the input, and never a length that it declares.
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -7,6 +8,7 @@
 #include <cmath>
 
 #include "rt/term/external.h"
+#include "rt/term/external_atoms.h"
 #include "rt/term/external_tag.h"
 #include "rt/term/fun.h"
 #include "rt/term/identifier.h"
@@ -26,20 +28,11 @@ class Decoder {
   Decoder(Heap& heap, std::string_view input, FunResolver& funs, bool is_safe)
       : heap_(heap), rest_(input), funs_(funs), is_safe_(is_safe) {}
 
-  // None if the input is damaged.
-  Term decode() {
-    while (!is_damaged_) {
-      Term term = read_term();
-      while (!term.is_none() && !is_damaged_) {
-        if (open_.empty()) return term;
-        parts_.push_back(term);
-        term = parts_.size() == open_.back().end ? close_container() : Term::none();
-      }
-    }
-    return Term::none();
+  DecodedTerm decode() {
+    const std::size_t size = rest_.size();
+    const Term term = read_shallow(kExternalRecursionLevels);
+    return {is_damaged_ ? Term::none() : term, size - rest_.size(), is_out_of_atoms_};
   }
-
-  std::size_t unread_bytes() const { return rest_.size(); }
 
  private:
   // Its parts are parts_[start, end). Those of a record or a fun begin with what its header said.
@@ -75,9 +68,65 @@ class Decoder {
 
   Tag read_tag() { return static_cast<Tag>(read<std::uint8_t>()); }
 
+  // NOLINTBEGIN(misc-no-recursion): `levels` bounds it.
+  [[gnu::always_inline]] Term read_shallow(int levels) {
+    const Tag tag = read_tag();
+    if (tag == Tag::kSmallAtom) return read_small_atom();
+    if (tag == Tag::kByte || tag == Tag::kInteger) return read_small(tag);
+    return tag == Tag::kSmallTuple && levels != 0 ? read_small_tuple(levels - 1)
+                                                  : read_shallow_other(tag, levels);
+  }
+
+  [[gnu::noinline]] Term read_shallow_other(Tag tag, int levels) {
+    if (tag == Tag::kList && levels != 0) return read_list(levels - 1);
+    if (tag == Tag::kMap && levels != 0) return read_map(levels - 1);
+    const Term term = read_term(tag);
+    return term.is_none() ? read_open_containers() : term;
+  }
+
+  [[gnu::noinline]] Term read_small_tuple(int levels) {
+    const std::size_t size = read<std::uint8_t>();
+    if (is_damaged_ || size > rest_.size()) return damaged();
+    const Unfilled tuple = allocate_tuple(heap_, size);
+    for (Term& element : tuple.fields) element = read_shallow(levels);
+    return tuple.term;
+  }
+
+  [[gnu::noinline]] Term read_list(int levels) {
+    ListBuilder list(heap_);
+    for (auto left = read<std::uint32_t>(); left != 0 && !is_damaged_; --left)
+      list.push(read_shallow(levels));
+    return list.finish(read_shallow(levels));
+  }
+
+  [[gnu::noinline]] Term read_map(int levels) {
+    const std::size_t size = read<std::uint32_t>();
+    if (size > kMaxFlatMapSize) {
+      open_container(Tag::kMap, 2 * size);
+      return read_open_containers();
+    }
+    std::array<MapEntry, kMaxFlatMapSize> room;
+    const std::span<MapEntry> entries(room.data(), size);
+    for (MapEntry& entry : entries) entry = {read_shallow(levels), read_shallow(levels)};
+    return is_damaged_ ? Term::none() : assemble_map(entries);
+  }
+  // NOLINTEND(misc-no-recursion)
+
+  [[gnu::noinline]] Term read_open_containers() {
+    while (!is_damaged_) {
+      Term term = read_term(read_tag());
+      while (!term.is_none() && !is_damaged_) {
+        if (open_.empty()) return term;
+        parts_.push_back(term);
+        term = parts_.size() == open_.back().end ? close_container() : Term::none();
+      }
+    }
+    return Term::none();
+  }
+
   // Gives none after opening a container.
-  Term read_term() {
-    switch (const Tag tag = read_tag()) {
+  Term read_term(Tag tag) {
+    switch (tag) {
       case Tag::kByte:
       case Tag::kInteger: return read_small(tag);
       case Tag::kSmallBignum: return read_bignum(read<std::uint8_t>());
@@ -129,7 +178,7 @@ class Decoder {
 
   Term read_atom(Tag tag) {
     switch (tag) {
-      case Tag::kSmallAtom: return atom_named(read_bytes(read<std::uint8_t>()));
+      case Tag::kSmallAtom: return read_small_atom();
       case Tag::kAtom: return atom_named(read_bytes(read<std::uint16_t>()));
       case Tag::kSmallLatin1Atom: return atom_named(latin1_to_utf8(read_bytes(read<std::uint8_t>())));
       case Tag::kLatin1Atom: return atom_named(latin1_to_utf8(read_bytes(read<std::uint16_t>())));
@@ -138,11 +187,26 @@ class Decoder {
   }
   Term read_atom() { return read_atom(read_tag()); }
 
-  Term atom_named(std::string_view name) {
+  [[gnu::always_inline]] Term read_small_atom() {
+    const char* const start = rest_.data();
+    const std::string_view name = read_bytes(read<std::uint8_t>());
+    if (is_damaged_ || name.size() > AtomSpelling::kMaxNameBytes) return atom_named(name);
+    const AtomSpelling spelling = AtomSpelling::at(start);
+    ExternalAtomCache::Entry& known = atoms_.place_of(spelling);
+    if (known.spelling == spelling) [[likely]]
+      return known.atom;
+    const Term atom = atom_named(name);
+    if (!atom.is_none()) known = {atom, spelling};
+    return atom;
+  }
+
+  [[gnu::noinline]] Term atom_named(std::string_view name) {
     if (const Term known = find_atom(name); !known.is_none()) return known;
     const std::optional<std::size_t> length = utf8_length(name);
     if (is_safe_ || is_damaged_ || !length || *length > kMaxAtomCharacters) return damaged();
-    return required(intern_atom(name));
+    const Term atom = intern_atom(name);
+    is_out_of_atoms_ = atom.is_none();
+    return required(atom);
   }
 
   Term read_bitstring() {
@@ -274,6 +338,8 @@ class Decoder {
   FunResolver& funs_;
   bool is_safe_;
   bool is_damaged_ = false;
+  bool is_out_of_atoms_ = false;
+  ExternalAtomCache& atoms_ = ExternalAtomCache::of_this_thread();
   boost::container::small_vector<Container, 16> open_;
   boost::container::small_vector<Term, 256> parts_;
 };
@@ -311,16 +377,17 @@ DecodedTerm decode_external(Heap& heap, std::string_view bytes, FunResolver& fun
   constexpr DecodedTerm kRefused{Term::none(), 0};
   if (!starts_with_tag(bytes, Tag::kVersion)) return kRefused;
   if (!starts_with_tag(bytes.substr(1), Tag::kCompressed)) {
-    Decoder decoder(heap, bytes.substr(1), funs, is_safe);
-    const Term term = decoder.decode();
-    return {term, bytes.size() - decoder.unread_bytes()};
+    DecodedTerm decoded = Decoder(heap, bytes.substr(1), funs, is_safe).decode();
+    ++decoded.used_bytes;
+    return decoded;
   }
   if (bytes.size() < kExternalCompressedHeaderBytes) return kRefused;
   const std::size_t size = load_bits(bit_address_of(&bytes[2]), 32);
   const std::optional<Inflated> plain = inflate_exactly(bytes.substr(kExternalCompressedHeaderBytes), size);
   if (!plain) return kRefused;
-  return {Decoder(heap, {plain->bytes.data(), size}, funs, is_safe).decode(),
-          kExternalCompressedHeaderBytes + plain->used_bytes};
+  DecodedTerm decoded = Decoder(heap, {plain->bytes.data(), size}, funs, is_safe).decode();
+  decoded.used_bytes = kExternalCompressedHeaderBytes + plain->used_bytes;
+  return decoded;
 }
 
 }  // namespace clause

@@ -1,11 +1,12 @@
-// Writes the external term format in one pass, with a stack of the terms that are still to come.
-#include <fmt/format.h>
+// Writes the external term format in one pass. It recurses through the first levels of a term, and below
+// those keeps a stack of the terms that are still to come.
 #include <zlib.h>
 
 #include <boost/container/small_vector.hpp>
 
 #include "rt/base/check.h"
 #include "rt/term/external.h"
+#include "rt/term/external_atoms.h"
 #include "rt/term/external_tag.h"
 #include "rt/term/fun.h"
 #include "rt/term/identifier.h"
@@ -33,12 +34,11 @@ class Encoder {
   // False if the term is too large.
   bool encode(Term term) {
     put_tag(Tag::kVersion);
-    pending_.push_back(term);
-    while (!pending_.empty() && fits_) put_term(pop());
+    put_shallow(term, kExternalRecursionLevels);
     return fits_;
   }
 
-  std::span<const std::uint8_t> bytes() const { return {out_.data(), out_.size()}; }
+  std::span<const std::uint8_t> bytes() const { return {start_, end_}; }
 
  private:
   // Marks the end of a fun's captured values. Under it is the offset of the fun's size field.
@@ -50,21 +50,28 @@ class Encoder {
     return term;
   }
 
-  void push_all(std::span<const Term> terms) {
-    for (std::size_t i = terms.size(); i-- > 0;) pending_.push_back(terms[i]);
+  // Room for `size` more bytes, which are not counted as written.
+  [[gnu::always_inline]] std::uint8_t* reserve(std::size_t size) {
+    if (size > static_cast<std::size_t>(limit_ - end_)) [[unlikely]]
+      grow(size);
+    return end_;
   }
 
   [[gnu::always_inline]] std::uint8_t* extend(std::size_t size) {
-    const std::size_t start = out_.size();
-    if (start + size > out_.capacity()) [[unlikely]]
-      grow(start + size);
-    out_.resize(start + size);
-    return out_.data() + start;
+    std::uint8_t* const place = reserve(size);
+    end_ = place + size;
+    return place;
   }
 
-  [[gnu::noinline]] void grow(std::size_t size) {
-    fits_ = fits_ && size <= kMaxByteSize;
-    out_.reserve(std::max(size, 2 * out_.capacity()));
+  [[gnu::noinline]] void grow(std::size_t more) {
+    const std::size_t size = bytes().size();
+    fits_ = fits_ && size + more <= kMaxByteSize;
+    const std::size_t capacity = std::max(size + more, 2 * size) + kFirstCapacity;
+    auto larger = std::make_unique_for_overwrite<std::uint8_t[]>(capacity);
+    end_ = std::ranges::copy(bytes(), larger.get()).out;
+    start_ = larger.get();
+    limit_ = start_ + capacity;
+    grown_ = std::move(larger);
   }
 
   template <std::unsigned_integral Field>
@@ -75,8 +82,9 @@ class Encoder {
   void put_tag(Tag tag) { put<std::uint8_t>(std::to_underlying(tag)); }
 
   template <std::unsigned_integral Field>
-  void put_tagged(Tag tag, std::uint64_t value) {
-    fits_ = fits_ && std::in_range<Field>(value);
+  [[gnu::always_inline]] void put_tagged(Tag tag, std::uint64_t value) {
+    if (!std::in_range<Field>(value)) [[unlikely]]
+      fits_ = false;
     std::uint8_t* const place = extend(1 + sizeof(Field));
     *place = std::to_underlying(tag);
     store_big_endian<Field>(place + 1, value);
@@ -84,7 +92,7 @@ class Encoder {
 
   // With `small_tag` and one byte if the count allows it.
   template <std::unsigned_integral Field>
-  void put_count(Tag small_tag, Tag large_tag, std::size_t count) {
+  [[gnu::always_inline]] void put_count(Tag small_tag, Tag large_tag, std::size_t count) {
     if (count <= UINT8_MAX) return put_tagged<std::uint8_t>(small_tag, count);
     put_tagged<Field>(large_tag, count);
   }
@@ -93,27 +101,85 @@ class Encoder {
     std::ranges::copy(bytes, reinterpret_cast<char*>(extend(bytes.size())));
   }
 
-  void put_term(Term term) {
+  // NOLINTBEGIN(misc-no-recursion): `levels` bounds it.
+  [[gnu::always_inline]] void put_shallow(Term term, int levels) {
     if (term.is_small()) return put_small(term);
     if (term.is_atom()) return put_atom(term);
-    if (term.is_tuple()) return put_tuple(term.as_tuple());
-    if (term.is_cons()) return put_list(term);
+    put_shallow_other(term, levels);
+  }
+
+  [[gnu::noinline]] void put_shallow_other(Term term, int levels) {
+    if (!fits_) return;
+    if (levels == 0 || term.is_fun()) return put_deep(term);
+    put_other(term, [&] [[gnu::always_inline]] (Term part) { put_shallow(part, levels - 1); });
+  }
+
+  [[gnu::noinline]] void put_deep(Term term) {
+    pending_.push_back(term);
+    while (!pending_.empty() && fits_) put_pending(pop());
+  }
+
+  void put_pending(Term term) {
+    if (term.is_small()) return put_small(term);
+    if (term.is_atom()) return put_atom(term);
+    if (term == kEndOfFun) return finish_fun();
+    if (term.is_fun()) return put_fun(term);
+    const std::size_t start = pending_.size();
+    put_other(term, [this](Term part) { pending_.push_back(part); });
+    std::reverse(pending_.data() + start, pending_.data() + pending_.size());
+  }
+
+  // Anything but a small integer, an atom or a fun. Its parts go to `put_part`, in order.
+  [[gnu::always_inline]] void put_other(Term term, auto put_part) {
+    if (term.is_tuple()) return put_tuple(term.as_tuple(), put_part);
+    if (term.is_cons()) return put_list(term, put_part);
     if (term.is_nil()) return put_tag(Tag::kNil);
     if (term.is_bits()) return put_bits(term);
     if (term.is_float()) return put_float(term.as_float());
-    if (term.is_map()) return put_map(term);
+    if (term.is_map()) return put_map(term, put_part);
     if (term.is_bignum()) return put_bignum(term);
     if (term.is_pid()) return put_pid(term);
     if (term.is_port()) return put_port(term);
     if (term.is_reference()) return put_reference(term);
-    if (term.is_native_record()) return put_record(term);
-    if (term.is_fun()) return put_fun(term);
-    check(term == kEndOfFun, "only terms are encoded");
-    const auto size_offset = static_cast<std::size_t>(pop().as_small());
-    store_big_endian<std::uint32_t>(out_.data() + size_offset, out_.size() - size_offset);
+    check(term.is_native_record(), "only terms are encoded");
+    put_record_definition(term);
+    for (const Term value : record_values(term)) put_part(value);
   }
 
-  void put_small(Term integer) {
+  void put_tuple(std::span<const Term> elements, auto put_part) {
+    put_count<std::uint32_t>(Tag::kSmallTuple, Tag::kLargeTuple, elements.size());
+    for (const Term element : elements) put_part(element);
+  }
+
+  void put_list(Term list, auto put_part) {
+    if (is_byte(list.head()) && put_as_string(list)) return;
+    put_tagged<std::uint32_t>(Tag::kList, 0);
+    const std::size_t length_offset = bytes().size() - sizeof(std::uint32_t);
+    std::size_t length = 0;
+    for (; list.is_cons(); list = list.tail(), ++length) put_part(list.head());
+    put_part(list);
+    fits_ = fits_ && length <= UINT32_MAX;
+    store_big_endian<std::uint32_t>(start_ + length_offset, length);
+  }
+
+  [[gnu::noinline]] void put_map(Term map, auto put_part) {
+    put_tagged<std::uint32_t>(Tag::kMap, map_size(map));
+    const auto put_entry = [&](Term key, Term value) {
+      put_part(key);
+      put_part(value);
+    };
+    if (is_flat_map(map)) {
+      const Term* value = flat_map_values(map).data();
+      for (const Term key : flat_map_keys(map)) put_entry(key, *value++);
+    } else if (options_.is_deterministic) {
+      for (const auto [key, value] : sorted_map_entries(map)) put_entry(key, value);
+    } else {
+      for (const auto [key, value] : MapEntries(map)) put_entry(key, value);
+    }
+  }
+  // NOLINTEND(misc-no-recursion)
+
+  [[gnu::always_inline]] void put_small(Term integer) {
     const std::int64_t value = integer.as_small();
     if (is_byte(integer)) return put_tagged<std::uint8_t>(Tag::kByte, static_cast<std::uint8_t>(value));
     if (!std::in_range<std::int32_t>(value)) return put_bignum(integer);
@@ -138,8 +204,20 @@ class Encoder {
     put_bytes(text);
   }
 
-  void put_atom(Term atom) {
+  [[gnu::always_inline]] void put_atom(Term atom) {
+    const ExternalAtomCache::Entry& known = atoms_.place_of(atom);
+    if (known.atom != atom || options_.minor_version < 2) [[unlikely]]
+      return put_atom_by_name(atom);
+    const AtomSpelling spelling = known.spelling;
+    std::uint8_t* const place = reserve(1 + sizeof spelling);
+    *place = std::to_underlying(Tag::kSmallAtom);
+    std::memcpy(place + 1, &spelling, sizeof spelling);
+    end_ = place + 1 + spelling.size_bytes();
+  }
+
+  [[gnu::noinline]] void put_atom_by_name(Term atom) {
     const std::string_view name = atom_name(atom);
+    if (name.size() <= AtomSpelling::kMaxNameBytes) atoms_.place_of(atom) = {atom, AtomSpelling::of(name)};
     if (options_.minor_version < 2) {
       if (const std::optional<std::string> latin1 = utf8_to_latin1(name)) {
         put_tagged<std::uint16_t>(Tag::kLatin1Atom, latin1->size());
@@ -148,11 +226,6 @@ class Encoder {
     }
     put_count<std::uint16_t>(Tag::kSmallAtom, Tag::kAtom, name.size());
     put_bytes(name);
-  }
-
-  void put_tuple(std::span<const Term> elements) {
-    put_count<std::uint32_t>(Tag::kSmallTuple, Tag::kLargeTuple, elements.size());
-    push_all(elements);
   }
 
   bool put_as_string(Term list) {
@@ -166,36 +239,6 @@ class Encoder {
     return true;
   }
 
-  void put_list(Term list) {
-    if (put_as_string(list)) return;
-    const std::size_t start = pending_.size();
-    for (; list.is_cons(); list = list.tail()) pending_.push_back(list.head());
-    put_tagged<std::uint32_t>(Tag::kList, pending_.size() - start);
-    pending_.push_back(list);
-    reverse_pending_from(start);
-  }
-
-  void reverse_pending_from(std::size_t start) {
-    std::reverse(pending_.data() + start, pending_.data() + pending_.size());
-  }
-
-  void put_map(Term map) {
-    put_tagged<std::uint32_t>(Tag::kMap, map_size(map));
-    const std::size_t start = pending_.size();
-    const auto push_entries = [this](auto&& entries) {
-      for (const auto [key, value] : entries) {
-        pending_.push_back(key);
-        pending_.push_back(value);
-      }
-    };
-    if (options_.is_deterministic) {
-      push_entries(sorted_map_entries(map));
-    } else {
-      push_entries(MapEntries(map));
-    }
-    reverse_pending_from(start);
-  }
-
   void put_bits(Term bits) {
     put_tagged<std::uint32_t>(is_binary(bits) ? Tag::kBinary : Tag::kBitstring, byte_size(bits));
     if (!is_binary(bits)) put<std::uint8_t>(bit_size(bits) % 8);
@@ -203,7 +246,7 @@ class Encoder {
   }
 
   // The node is the local one, whose creation is 0.
-  void put_pid(Term pid) {
+  [[gnu::noinline]] void put_pid(Term pid) {
     put_tag(Tag::kPid);
     put_atom(kLocalNode);
     put<std::uint32_t>(pid.identity());
@@ -211,14 +254,14 @@ class Encoder {
     put<std::uint32_t>(0);
   }
 
-  void put_port(Term port) {
+  [[gnu::noinline]] void put_port(Term port) {
     put_tag(Tag::kPort);
     put_atom(kLocalNode);
     put<std::uint64_t>(port.identity());
     put<std::uint32_t>(0);
   }
 
-  void put_reference(Term reference) {
+  [[gnu::noinline]] void put_reference(Term reference) {
     const ReferenceParts parts = split_reference(reference.reference_number());
     put_tagged<std::uint16_t>(Tag::kReference, parts.size());
     put_atom(kLocalNode);
@@ -226,13 +269,12 @@ class Encoder {
     for (const std::uint32_t part : parts) put<std::uint32_t>(part);
   }
 
-  void put_record(Term record) {
+  [[gnu::noinline]] void put_record_definition(Term record) {
     put_tagged<std::uint32_t>(Tag::kNativeRecord, record_values(record).size());
     put<std::uint8_t>(record_is_exported(record) ? 1 : 0);
     put_atom(record_module(record));
     put_atom(record_name(record));
     for (const Term name : record_field_names(record)) put_atom(name);
-    push_all(record_values(record));
   }
 
   void put_export(const Mfa& name) {
@@ -246,7 +288,7 @@ class Encoder {
     const Function& function = fun_function(fun);
     if (function.kind == FunctionKind::kExport) return put_export(function.name);
     put_tag(Tag::kFun);
-    pending_.push_back(Term::small(static_cast<std::int64_t>(out_.size())));
+    pending_.push_back(Term::small(std::ssize(bytes())));
     pending_.push_back(kEndOfFun);
     put<std::uint32_t>(0);
     put<std::uint8_t>(fun_arity(fun));
@@ -257,11 +299,25 @@ class Encoder {
     put_small(Term::small(function.index));
     put_small(Term::small(fun_uniq(function)));
     put_pid(Term::pid(0));
-    push_all(fun_captured(fun));
+    const std::span<const Term> captured = fun_captured(fun);
+    pending_.insert(pending_.end(), captured.rbegin(), captured.rend());
   }
 
+  void finish_fun() {
+    const auto size_offset = static_cast<std::size_t>(pop().as_small());
+    store_big_endian<std::uint32_t>(start_ + size_offset, bytes().size() - size_offset);
+  }
+
+  static constexpr std::size_t kFirstCapacity = 8192;
+
   EncodeOptions options_;
-  fmt::basic_memory_buffer<std::uint8_t, 8192> out_;
+  ExternalAtomCache& atoms_ = ExternalAtomCache::of_this_thread();
+  // The output is in one of these two.
+  std::array<std::uint8_t, kFirstCapacity> first_;
+  std::unique_ptr<std::uint8_t[]> grown_;
+  std::uint8_t* start_ = first_.data();
+  std::uint8_t* end_ = start_;
+  std::uint8_t* limit_ = start_ + kFirstCapacity;
   boost::container::small_vector<Term, 256> pending_;
   bool fits_ = true;
 };

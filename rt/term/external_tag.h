@@ -39,6 +39,9 @@ enum class ExternalTag : std::uint8_t {
   kVersion = 131,
 };
 
+// How deep the encoder and the decoder go on the C stack.
+inline constexpr int kExternalRecursionLevels = 24;
+
 inline constexpr std::size_t kExternalFloatTextBytes = 31;
 inline constexpr std::size_t kExternalDigestBytes = 16;
 // The version, the tag and the size before compression.
