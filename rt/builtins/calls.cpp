@@ -33,7 +33,7 @@ Term apply_fun(Process& process, Term fun, Term arguments) {
 Term apply_named(Process& process, Term module, Term function, Term arguments) {
   const std::optional<std::size_t> count = list_length(arguments);
   if (!count || !module.is_atom() || !function.is_atom()) return process.badarg();
-  if (*count > kMaxArity) return process.fail("undef"_atom);
+  if (*count > kMaxArity) return process.raise("error"_atom, "undef"_atom);
   spread_arguments(process, arguments);
   return process.tail_call(*export_of(process, module, function, *count).target);
 }

@@ -28,15 +28,21 @@ std::int64_t parts_per_second(Term unit) {
   return unit.is_small() && unit.as_small() > 0 ? unit.as_small() : 0;
 }
 
+// The same as a term, and of a unit of any size.
+Term rate_of(Term unit) {
+  return unit.is_bignum() && !IntegerView(unit).is_negative() ? unit : Term::small(parts_per_second(unit));
+}
+
 // Rounds down.
 Term convert_time_unit(Caller& caller, Term time, Term from, Term to) {
-  const std::int64_t divisor = parts_per_second(from);
-  const std::int64_t factor = parts_per_second(to);
-  if (!time.is_integer() || divisor == 0 || factor == 0) return caller.badarg();
-  Term scaled = arithmetic::multiply(caller.heap, time, Term::small(factor));
+  const Term divisor = rate_of(from);
+  const Term factor = rate_of(to);
+  if (!time.is_integer() || divisor == Term::small(0) || factor == Term::small(0)) return caller.badarg();
+  Term scaled = arithmetic::multiply(caller.heap, time, factor);
   if (IntegerView(time).is_negative())
-    scaled = arithmetic::subtract(caller.heap, scaled, Term::small(divisor - 1));
-  const Term result = arithmetic::quotient(caller.heap, scaled, Term::small(divisor));
+    scaled =
+        arithmetic::subtract(caller.heap, scaled, arithmetic::subtract(caller.heap, divisor, Term::small(1)));
+  const Term result = arithmetic::quotient(caller.heap, scaled, divisor);
   return result.is_atom() ? caller.system_limit() : result;
 }
 

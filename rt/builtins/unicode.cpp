@@ -53,13 +53,10 @@ class Encoding {
     return high < bytes.size() && (static_cast<std::uint8_t>(bytes[high]) & 0xFC) == 0xD8 ? 4 : 2;
   }
 
-  // Whether more input could complete `bytes`. Of UTF-8, OTP looks only at the continuation marks.
-  bool may_continue(Heap& heap, std::string_view bytes) const {
-    if (is_utf8()) return std::ranges::all_of(bytes.substr(1), is_utf8_continuation);
-    // If any ending makes them a character, the ending of U+10000 does.
-    const Term sample = build_bits(heap, std::array{segment_.encode(), Term::small(0x10000), Term::nil()});
-    std::ranges::copy(bytes, byte_at(bit_address(sample)));
-    return decode(BinaryBytes(sample).view()).size != 0;
+  // Of UTF-16 or UTF-32.
+  Term wide_name(Heap& heap) const {
+    const Term width = segment_.type == BitSegment::Type::kUtf16 ? "utf16"_atom : "utf32"_atom;
+    return segment_.is_little_endian ? tuple_of(heap, width, "little"_atom) : width;
   }
 
  private:
@@ -72,6 +69,8 @@ class Encoding {
 
 class BinaryOutput {
  public:
+  static constexpr Term kLibraryFunction = "characters_to_binary_int"_atom;
+
   explicit BinaryOutput(Heap& heap) : heap_(heap) {}
   void put(char32_t code_point) {
     if (code_point < 0x80) return bytes_.push_back(static_cast<char>(code_point));
@@ -97,6 +96,8 @@ class BinaryOutput {
 
 class ListOutput {
  public:
+  static constexpr Term kLibraryFunction = "characters_to_list_int"_atom;
+
   explicit ListOutput(Heap& heap) : heap_(heap), list_(heap) {}
   void put(char32_t code_point) { list_.push(Term::small(code_point)); }
   void put_ascii(std::string_view text) {
@@ -111,11 +112,15 @@ class ListOutput {
   ListBuilder list_;
 };
 
-// Gives `result` if `data` is character data at all.
+// Gives `result` if `data` is character data at all. As in OTP, nothing after a bignum is looked at.
 Term check_on(Process& process, Term data, Term result) {
-  const Term rest = visit_leaf_portion<LeafBits::kLookedAt>(
-      process, data, [](Term element) { return element.is_integer(); }, is_binary);
-  if (rest.is_none()) return process.badarg();
+  bool met_bignum = false;
+  const auto is_small = [&](Term element) {
+    met_bignum = element.is_bignum();
+    return element.is_small();
+  };
+  const Term rest = visit_leaf_portion<LeafBits::kLookedAt>(process, data, is_small, is_binary);
+  if (rest.is_none()) return met_bignum ? result : process.badarg();
   return rest.is_nil() ? result : continue_later<check_on>(process, rest, result);
 }
 
@@ -150,8 +155,11 @@ class Converter {
     Term rest = walk(data);
     charge_elements(process_, work_);
     if (rest.is_none() && split_.size == 0) return output_.finish(open);
+    if (!is_out_of_time_ && !encoding_.extends_ascii()) return convert_in_library(whole);
     if (rest.is_none()) {
-      const Term outcome = encoding_.may_continue(heap, split()) ? "incomplete"_atom : "error"_atom;
+      // OTP looks only at the continuation marks.
+      const bool may_continue = std::ranges::all_of(split().substr(1), is_utf8_continuation);
+      const Term outcome = may_continue ? "incomplete"_atom : "error"_atom;
       return tuple_of(heap, outcome, output_.finish(open), make_binary(heap, split()));
     }
     for (const Term tail : tails_) outer_tails_ = cons(heap, tail, outer_tails_);
@@ -163,6 +171,13 @@ class Converter {
       rest = cons(heap, rest, tails.head());
     if (split_.size != 0) rest = list_of(heap, make_binary(heap, split()), rest);
     return check_on(process_, whole, tuple_of(heap, "error"_atom, output_.finish(open), rest));
+  }
+
+  // OTP reads UTF-16 and UTF-32 in Erlang, and what that leaves of bad input has shapes of its own.
+  Term convert_in_library(Term whole) {
+    process_.save_call(export_function(process_, {"unicode"_atom, Output::kLibraryFunction, 2}),
+                       std::array{whole, encoding_.wide_name(process_.heap)});
+    return process_.suspend(Unwinding::kPausing);
   }
 
   // Each of these gives none to go on, or else the part of its argument that it did not convert.

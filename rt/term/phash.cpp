@@ -14,6 +14,7 @@ constexpr std::uint32_t kTextFactor = 268440163;
 constexpr std::uint32_t kDigitFactor = 268439161;
 constexpr std::uint32_t kPositiveFactor = 268435459;
 constexpr std::uint32_t kNegativeFactor = 268436141;
+constexpr std::uint32_t kPidFactor = 268438633;
 constexpr std::uint32_t kFloatFactor = 268437017;
 constexpr std::uint32_t kListFactor = 268437511;
 constexpr std::uint32_t kTupleFactor = 268439627;
@@ -76,7 +77,8 @@ class Hasher {
       case Type::kTuple: open_.emplace_back(term.as_tuple(), kTupleFactor, term.as_tuple().size()); break;
       case Type::kMap:
       case Type::kNativeRecord: step(kMapFactor, kMapOffset + phash2(term)); break;
-      default: add_integer(Term::small(portable_identity(term))); break;
+      case Type::kPid: add_identity(term, kPidFactor, kFloatFactor); break;
+      default: add_identity(term, kTupleFactor, kClosureFactor); break;
     }
   }
 
@@ -103,6 +105,11 @@ class Hasher {
       step(kTrailingBitsFactor, bit_size(bits) % 8);
     }
     step(kNegativeFactor, bytes.size());
+  }
+
+  void add_identity(Term term, std::uint32_t byte_factor, std::uint32_t closing_factor) {
+    for (int shift = 0; shift < 32; shift += 8) step(byte_factor, portable_identity(term) >> shift & 0xFF);
+    step(closing_factor, 0);
   }
 
   void add_fun(Term fun) {

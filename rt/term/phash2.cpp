@@ -20,7 +20,9 @@ enum class Salt : std::uint32_t {
   kNil = 2,
   kAtom = 3,
   kString = 4,
-  kIdentity = 5,
+  kPid = 5,
+  kPort = 6,
+  kReference = 7,
   kTuple = 9,
   kNegative = 10,
   kPositive = 11,
@@ -136,7 +138,9 @@ class Hasher {
         add(Salt::kTuple, term.fields().size());
         add_next(term.fields());
         break;
-      default: add(Salt::kIdentity, portable_identity(term)); break;
+      case Type::kPid: add(Salt::kPid, portable_identity(term)); break;
+      case Type::kPort: add(Salt::kPort, portable_identity(term)); break;
+      default: add(Salt::kReference, portable_identity(term)); break;
     }
   }
 

@@ -3,7 +3,7 @@
 // to one runtime: pids, ports, references and the funs of a module.
 #pragma once
 
-#include "rt/term/term.h"
+#include "rt/term/identifier.h"
 
 namespace clause {
 
@@ -15,7 +15,8 @@ std::uint32_t portable_atom_hash(Term atom);
 
 // What both make of a pid, a port or a reference.
 inline std::uint32_t portable_identity(Term term) {
-  return static_cast<std::uint32_t>(term.is_boxed() ? term.reference_number() : term.identity());
+  return term.is_boxed() ? split_reference(term.reference_number())[0]
+                         : static_cast<std::uint32_t>(term.identity());
 }
 
 }  // namespace clause

@@ -120,14 +120,6 @@ TEST_F(TextBuiltins, UnicodeGivesBackWhatItCannotConvert) {
             "[128513]");
 }
 
-TEST_F(TextBuiltins, Utf16IsIncompleteOnlyIfItCouldGoOn) {
-  const auto convert = [&](Term data) {
-    return call("unicode"_atom, "characters_to_list"_atom, data, "utf16"_atom);
-  };
-  EXPECT_EQ(convert(term("\xDA\xDF\xDC")), R"({incomplete,[],<<"ÚßÜ">>})");
-  EXPECT_EQ(convert(term("\xDA\xDF\x37")), R"({error,[],<<"Úß7">>})");
-}
-
 TEST_F(TextBuiltins, AtomsHaveAtMost255Characters) {
   EXPECT_EQ(call(kErlang, "list_to_atom"_atom, string(std::string(256, 'a'))), "error:system_limit");
   EXPECT_EQ(call(kErlang, "binary_to_existing_atom"_atom, "never made an atom"), "error:badarg");
