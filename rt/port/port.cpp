@@ -88,9 +88,14 @@ void PortCall::update_busy() {
       limits && is_open() && driver().queued_bytes() >= (port_->is_busy_ ? limits->low : limits->high);
 }
 
+void PortCall::count_input(std::size_t bytes) {
+  port_->input_bytes_ += bytes;
+  spent_reductions_ += static_cast<std::int64_t>(bytes / kInputBytesPerReduction);
+}
+
 void PortCall::send(Term pid, Term message, std::size_t bytes) {
   count_input(bytes);
-  spent_reductions_ += kReductionsPerMessage + static_cast<std::int64_t>(bytes / kInputBytesPerReduction);
+  spent_reductions_ += kReductionsPerMessage;
   if (worker_ != nullptr) deliver(port_->runtime, *worker_, pid, {message});
 }
 

@@ -103,8 +103,8 @@ class PortCall {
   // has had its share or the owner is behind; Driver::run() is then called again when it may go on.
   bool may_deliver();
 
-  // For bytes that pass in a driver's own builtins.
-  void count_input(std::size_t bytes) { port_->input_bytes_ += bytes; }
+  // For bytes that a driver does not count through send(). Input is charged to the task.
+  void count_input(std::size_t bytes);
   void count_output(std::size_t bytes) { port_->output_bytes_ += bytes; }
   std::uint64_t input_bytes() const { return port_->input_bytes_; }
   std::uint64_t output_bytes() const { return port_->output_bytes_; }
