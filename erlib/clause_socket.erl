@@ -3,7 +3,7 @@
 -module(clause_socket).
 -export([open/2, adopt/3, bind/2, listen/2, connect/2, accept/2, recv/3, send/3, send_to/4, expire/2, drain/1,
          close/1, shutdown/2, unrecv/2, setopts/2, getopts/2, getstat/2, describe/2, host_by_name/2,
-         host_by_address/1, find_service/2, host_name/0, interfaces/0]).
+         host_by_address/1, find_service/2, host_name/0, interfaces/0, interface_item/2]).
 -export_type([address/0, family/0, outcome/0, result/1]).
 
 -type family() :: inet | inet6 | local.
@@ -110,4 +110,8 @@ host_name() ->
 %% An entry for each address of each interface.
 -spec interfaces() -> result([{string(), [atom()], [tuple()]}]).
 interfaces() ->
+    erlang:nif_error(undefined).
+
+-spec interface_item(string(), atom()) -> result(term()).
+interface_item(_Name, _Key) ->
     erlang:nif_error(undefined).

@@ -282,15 +282,21 @@ getiflist(Socket) ->
         {ok, lists:uniq([Name || {Name, Items} <- Interfaces, {addr, {_, _, _, _}} <- Items])}
     end.
 
-%% An item that getifaddrs/1 does not have is left out.
+%% An item that the interface lacks is left out, and one that does not exist has no flags.
 -spec ifget(port(), atom() | string(), [atom()]) -> result([tuple()]).
 ifget(Socket, Name, Keys) when is_atom(Name) ->
     ifget(Socket, atom_to_list(Name), Keys);
-ifget(Socket, Name, Keys) ->
+ifget(_Socket, _Name, []) ->
+    {ok, []};
+ifget(Socket, Name, [Key | Keys]) ->
     maybe
-        {ok, Interfaces} ?= getifaddrs(Socket),
-        Items = proplists:get_value(Name, Interfaces, []),
-        {ok, [Item || Key <- Keys, {_, _} = Item <- [lists:keyfind(Key, 1, Items)]]}
+        {ok, Items} ?= ifget(Socket, Name, Keys),
+        case clause_socket:interface_item(Name, Key) of
+            {ok, Value} -> {ok, [{Key, Value} | Items]};
+            {error, enodev} when Key =:= flags -> {ok, [{flags, []} | Items]};
+            {error, Reason} when Reason =:= enodev; Reason =:= eaddrnotavail -> {ok, Items};
+            Error -> Error
+        end
     end.
 
 %% The rest of OTP's module, which is mostly for SCTP.

@@ -2,11 +2,13 @@
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netpacket/packet.h>
+#include <sys/ioctl.h>
 
 #include "drivers/drivers.h"
 #include "drivers/socket/socket.h"
 #include "rt/builtins/builtin.h"
 #include "rt/term/construct.h"
+#include "rt/term/iolist.h"
 #include "rt/term/text.h"
 
 namespace clause::drivers {
@@ -59,7 +61,37 @@ Term interfaces(Caller& caller) {
   return ok_term(heap, list.finish());
 }
 
-constexpr Builtin kRows[] = {builtin<"clause_socket", "interfaces", interfaces>(kImpure, Type::kTuple)};
+// {ok, Value}, for one of the keys of inet:ifget/2. The kernel answers these for IPv4 only.
+Term interface_item(Caller& caller, Term name, Term key) {
+  constexpr std::pair<Term, unsigned> kQuestions[] = {
+      {"addr"_atom, SIOCGIFADDR},       {"broadaddr"_atom, SIOCGIFBRDADDR}, {"dstaddr"_atom, SIOCGIFDSTADDR},
+      {"netmask"_atom, SIOCGIFNETMASK}, {"hwaddr"_atom, SIOCGIFHWADDR},     {"flags"_atom, SIOCGIFFLAGS},
+      {"mtu"_atom, SIOCGIFMTU}};
+  constexpr std::size_t kHardwareAddressBytes = 6;
+  Heap& heap = caller.heap;
+  const auto* const question = std::ranges::find(kQuestions, key, &std::pair<Term, unsigned>::first);
+  std::string text;
+  if (!append_iodata(text, name)) return caller.badarg();
+  if (question == std::end(kQuestions) || text.size() > UINT8_MAX) return posix_error(heap, EINVAL);
+  if (text.size() >= IFNAMSIZ) return posix_error(heap, ENODEV);
+
+  ifreq request{};
+  text.copy(request.ifr_name, text.size());
+  const OwnedDescriptor any(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  if (!any || ioctl(any.get(), question->second, &request) != 0) return posix_error(heap, errno);
+  switch (question->second) {
+    case SIOCGIFMTU: return ok_term(heap, Term::small(request.ifr_mtu));
+    case SIOCGIFFLAGS: return ok_term(heap, flags_term(heap, static_cast<std::uint16_t>(request.ifr_flags)));
+    case SIOCGIFHWADDR:
+      return ok_term(heap, make_byte_list(heap, {request.ifr_hwaddr.sa_data, kHardwareAddressBytes}));
+    default: return ok_term(heap, ip_term(heap, request.ifr_addr));
+  }
+}
+
+constexpr Builtin kRows[] = {
+    builtin<"clause_socket", "interfaces", interfaces>(kImpure, Type::kTuple),
+    builtin<"clause_socket", "interface_item", interface_item>(kImpure, Type::kTuple),
+};
 
 }  // namespace
 
