@@ -6,6 +6,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "rt/executor/report.h"
 #include "rt/port/port.h"
 #include "rt/runtime.h"
 
@@ -74,6 +75,9 @@ class Reactor final : public Poller {
     while (writer_count_ != 0 &&
            has_written_.wait_for(mutex_, kLastOutputPatience) == std::cv_status::no_timeout) {
     }
+    // The writes have returned long ago, so this is the only way to tell.
+    if (writer_count_ != 0)
+      write_error("clause: output is left unsent, since a child program or a peer has stopped reading\n");
   }
 
   // Of those that write in the background: one has begun (1), made progress (0) or ended (-1).

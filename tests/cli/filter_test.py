@@ -104,3 +104,9 @@ class Filter(CommandTest):
         done = self.shell('"$@" 2>&1', 'main(_) -> port_command(open_port({spawn, "sh -c \'sleep 0.2; wc -c >&2\'"}, []),',
                           "    <<0:8000000>>).")
         self.assertEqual(done.stdout, b"1000000\n")
+
+    def test_output_that_a_child_never_takes_is_reported(self):
+        done = self.shell('"$@"', 'main(_) -> port_command(open_port({spawn, "sleep 60"}, [stderr_to_stdout]), <<0:8000000>>),',
+                          '    [Port] = erlang:ports(), io:format("~w", [element(2, erlang:port_info(Port, os_pid))]).')
+        os.kill(int(done.stdout), signal.SIGKILL)
+        self.assertIn(b"output is left unsent", done.stderr)
