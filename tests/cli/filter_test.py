@@ -106,7 +106,8 @@ class Filter(CommandTest):
         self.assertEqual(done.stdout, b"1000000\n")
 
     def test_output_that_a_child_never_takes_is_reported(self):
-        done = self.shell('"$@"', 'main(_) -> port_command(open_port({spawn, "sleep 60"}, [stderr_to_stdout]), <<0:8000000>>),',
-                          '    [Port] = erlang:ports(), io:format("~w", [element(2, erlang:port_info(Port, os_pid))]).')
+        done = self.shell('"$@"', 'main(_) -> Port = open_port({spawn, "sleep 60"}, [stderr_to_stdout]),',
+                          "    port_command(Port, <<0:8000000>>),",
+                          '    io:format("~w", [element(2, erlang:port_info(Port, os_pid))]).')
         os.kill(int(done.stdout), signal.SIGKILL)
         self.assertIn(b"output is left unsent", done.stderr)
