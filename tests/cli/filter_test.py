@@ -30,9 +30,11 @@ class Filter(CommandTest):
 
     def test_lines_and_characters_may_cross_reads(self):
         text = ("å€" * 50_000 + "\n") * 3 + "no newline"
-        self.assertEqual(self.shell('"$@"', "main(_) -> copy().", COPY, data=text.encode()).stdout, text.encode())
+        self.assertEqual(self.shell('"$@"', "main(_) -> copy().", COPY, data=text.encode()).stdout,
+                         text.encode())
         count = 'main(_) -> io:format("~w", [[length(io:get_chars("", 70001)) || _ <- [1, 2, 3, 4, 5]]]).'
-        self.assertEqual(self.shell('"$@"', count, data=text.encode()).stdout, b"[70001,70001,70001,70001,20009]")
+        self.assertEqual(self.shell('"$@"', count, data=text.encode()).stdout,
+                         b"[70001,70001,70001,70001,20009]")
 
     def test_input_that_is_not_utf8_passes_through(self):
         data = "å\n".encode() + b"\xff\xfe\n" + "€\n".encode()
@@ -45,7 +47,8 @@ class Filter(CommandTest):
             self.assertEqual((done.stdout, done.stderr), (b"line\n", b""))
 
     def test_output_is_in_order_with_errors_and_children(self):
-        done = self.shell('"$@" 2>&1', 'main(_) -> io:format("1"), io:format(standard_error, "2", []), io:format("3"),',
+        done = self.shell('"$@" 2>&1',
+                          'main(_) -> io:format("1"), io:format(standard_error, "2", []), io:format("3"),',
                           '    Port = open_port({spawn, "printf 4 >&2"}, [exit_status]),',
                           '    receive {Port, {exit_status, 0}} -> io:format("5"), halt(3) end.', status=3)
         self.assertEqual(done.stdout, b"12345")
@@ -54,11 +57,13 @@ class Filter(CommandTest):
         done = self.shell('"$@" > /dev/full', 'main(_) -> io:format("lost~n").', status=70)
         self.assertIn(b"No space left", done.stderr)
         write = 'file:write(standard_io, binary:copy(<<"x">>, 100000))'
-        done = self.shell('"$@" > /dev/full', f'main(_) -> io:format(standard_error, "~w~n", [{write}]).', status=70)
+        done = self.shell('"$@" > /dev/full', f'main(_) -> io:format(standard_error, "~w~n", [{write}]).',
+                          status=70)
         self.assertIn(b"{error,enospc}", done.stderr)
 
     def test_a_closed_output_is_not_a_file_opened_later(self):
-        self.shell('"$@" >&-', 'main(_) -> {ok, _} = file:open("log", [write, raw]), io:format("x").', status=70)
+        self.shell('"$@" >&-', 'main(_) -> {ok, _} = file:open("log", [write, raw]), io:format("x").',
+                   status=70)
         self.assertEqual((self.folder / "log").read_bytes(), b"")
 
     def test_output_to_a_non_blocking_pipe_is_whole(self):
@@ -70,12 +75,14 @@ class Filter(CommandTest):
             self.assertEqual(output.read(), b"123456789\n" * 100_000)
 
     def test_a_busy_program_does_not_keep_its_output(self):
-        program = self.start('main(_) -> io:format("a~n"), spin().', "spin() -> spin().", stdout=subprocess.PIPE)
+        program = self.start('main(_) -> io:format("a~n"), spin().', "spin() -> spin().",
+                             stdout=subprocess.PIPE)
         self.assertEqual(program.stdout.readline(), b"a\n")
 
     def test_a_prompt_is_out_before_the_answer_is_awaited(self):
         program = self.start('main(_) -> spawn(fun() -> timer:sleep(50), io:format("tick") end),',
-                             '    io:put_chars(io:get_line("> ")).', stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+                             '    io:put_chars(io:get_line("> ")).', stdin=subprocess.PIPE,
+                             stdout=subprocess.PIPE)
         self.assertEqual(sorted(program.stdout.read(6)), sorted(b"> tick"))
         self.assertEqual(program.communicate(b"a\n", timeout=60)[0], b"a\n")
 
@@ -85,7 +92,8 @@ class Filter(CommandTest):
         self.addCleanup(os.close, terminal)
         os.write(master, b"\x04a\n")
         program = self.start('main(_) -> io:format("~p", [[proplists:get_value(stdin, io:getopts()),',
-                             '    io:get_line(""), io:get_line("")]]).', stdin=terminal, stdout=subprocess.PIPE)
+                             '    io:get_line(""), io:get_line("")]]).', stdin=terminal,
+                             stdout=subprocess.PIPE)
         self.assertEqual(program.communicate(timeout=60)[0], b'[true,eof,"a\\n"]')
         self.assertTrue(os.get_blocking(terminal))
 
@@ -101,7 +109,8 @@ class Filter(CommandTest):
         self.assertEqual(done.stdout, b"aemfile")
 
     def test_queued_output_reaches_a_child_after_the_end(self):
-        done = self.shell('"$@" 2>&1', 'main(_) -> port_command(open_port({spawn, "sh -c \'sleep 0.2; wc -c >&2\'"}, []),',
+        done = self.shell('"$@" 2>&1',
+                          'main(_) -> port_command(open_port({spawn, "sh -c \'sleep 0.2; wc -c >&2\'"}, []),',
                           "    <<0:8000000>>).")
         self.assertEqual(done.stdout, b"1000000\n")
 
