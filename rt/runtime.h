@@ -5,6 +5,7 @@
 #include <string>
 
 #include "rt/code/code_table.h"
+#include "rt/ets/lifetime.h"
 #include "rt/executor/executor.h"
 #include "rt/executor/offload.h"
 #include "rt/executor/signals.h"
@@ -53,6 +54,7 @@ class Runtime {
   Executor& executor() { return executor_; }
   Signals& signals() { return signals_; }
   PortTable& ports() { return ports_; }
+  ets::Registry& tables() { return *tables_; }
   Offloader& offloader() { return offloader_; }
 
   // The first of `count` numbers that nobody else gets. They count from 1.
@@ -85,6 +87,7 @@ class Runtime {
   Executor executor_;
   Offloader offloader_{*this};
   Signals signals_{*this};
+  std::shared_ptr<ets::Registry> tables_ = ets::make_registry(*this);
   std::atomic<Word> next_number_ = 1;
   PersistentTerms persistent_terms_;
   BuiltinState builtin_state_;

@@ -19,6 +19,14 @@ inline void relax_processor() {
 #endif
 }
 
+void spin_while(auto is_held) {
+  // The holder may have lost its processor.
+  constexpr int kSpinsBeforeYielding = 100;
+  for (int spins = 0; is_held(); ++spins) {
+    spins < kSpinsBeforeYielding ? relax_processor() : std::this_thread::yield();
+  }
+}
+
 // One byte, for sections of a few instructions. Releasing it is a plain store.
 class __attribute__((capability("mutex"))) SpinLock {
  public:
@@ -29,11 +37,7 @@ class __attribute__((capability("mutex"))) SpinLock {
 
  private:
   void wait() const {
-    // The holder may have lost its processor.
-    constexpr int kSpinsBeforeYielding = 100;
-    for (int spins = 0; is_held_.load(std::memory_order_relaxed); ++spins) {
-      spins < kSpinsBeforeYielding ? relax_processor() : std::this_thread::yield();
-    }
+    spin_while([&] { return is_held_.load(std::memory_order_relaxed); });
   }
 
   std::atomic<bool> is_held_ = false;

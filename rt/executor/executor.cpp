@@ -101,6 +101,7 @@ void Executor::release_processes() {
   timers_.clear();
   runtime_.signals().clear();
   runtime_.processes().clear();
+  ets::delete_all_tables(runtime_);
   // These may hold blockers, which now find no process to wake.
   runtime_.ports().shut_all();
   runtime_.offloader().abandon();

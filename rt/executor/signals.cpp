@@ -124,7 +124,12 @@ bool Signals::mark_ended(Cascade& cascade, ProcessSlot& slot, bool holds_mutex, 
 
 void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
   ProcessSlot& slot = process.slot;
-  if (const Hold hold(slot.lock); slot.doom != nullptr) end = {kSignalled, slot.doom->letter.term};
+  bool has_tables = false;
+  {
+    const Hold hold(slot.lock);
+    if (slot.doom != nullptr) end = {kSignalled, slot.doom->letter.term};
+    has_tables = std::exchange(process.table_ties, Process::TableTies::kClosed) == Process::TableTies::kSome;
+  }
   Executor& executor = runtime_.executor();
   if (executor.is_main(process)) {
     executor.stop(executor.is_stopping() ? 0 : report_main_ending(cascade.worker, process, end));
@@ -137,6 +142,7 @@ void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
     if (is_crash) report_crash(cascade.worker, process, reason);
   }
 
+  if (has_tables) ets::release_tables_of(process, cascade.worker);
   drop_all_watches(process);
   announce_end(cascade, process, reason);
   executor.forget(process);

@@ -37,12 +37,11 @@ class Message {
 
  private:
   friend class MessageQueue;
-  class Destination;
 
   explicit Message(const Letter& original) : letter(original) {}
 
   Message* next_ = nullptr;
-  BufferHandle* handles_ = nullptr;  // chained through append_address, which a copy does not read
+  const BufferHandle* handles_ = nullptr;
 };
 
 class MessageQueue {

@@ -100,6 +100,8 @@ class Process : public Caller {
   bool resumes_in_baseline = false;
   // It runs to its end within a call from C++, and gives way to nothing.
   bool runs_alone = false;
+  // Whether it has ever owned or fixed an ETS table, until it ends. Under its slot's lock.
+  enum class TableTies : std::uint8_t { kNone, kSome, kClosed } table_ties = TableTies::kNone;
   // The C stack is too deep below this address.
   std::uintptr_t native_stack_limit = 0;
   // All that it has been given, of which budget.left is not spent.

@@ -1,0 +1,40 @@
+// The index of an ordered_set: a B-tree whose nodes hold each key's abbreviation beside its entry, so that
+// a search seldom looks at an object. Its operations are those of HashIndex.
+#pragma once
+
+#include <optional>
+
+#include "rt/ets/object.h"
+
+namespace clause::ets {
+
+enum class Direction : std::uint8_t { kForward, kBackward };
+
+class OrderedIndex {
+ public:
+  explicit OrderedIndex(std::size_t key_index);
+  OrderedIndex(OrderedIndex&& other) noexcept;
+  OrderedIndex& operator=(OrderedIndex&&) = delete;
+  ~OrderedIndex();
+
+  Entry* find(Key key) const;
+  Entry* find_or_add(Key key, Entry entry);
+  void erase(Key key);
+
+  // If there are `prefixes`, it keeps to the shortest stretch that has all the keys with any of them.
+  std::size_t collect(std::optional<Key> after, Direction direction, std::span<const Term> prefixes,
+                      std::span<Entry> out) const;
+  // Counts from 0. It goes on from the last call, and so needs the lock of a writer.
+  Entry at(std::size_t position);
+
+  std::size_t destroy_some();
+  std::size_t memory_bytes() const;
+
+ private:
+  struct Tree;
+
+  std::unique_ptr<Tree> tree_;  // null until an entry is added
+  std::size_t key_index_;
+};
+
+}  // namespace clause::ets
