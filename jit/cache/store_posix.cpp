@@ -155,7 +155,7 @@ std::string Store::objection() const {
 }
 
 Archive Store::read(const Digest& name) const {
-  const Archive missing(name, {}, nullptr);
+  Archive missing(name, {}, nullptr);
   const OwnedDescriptor folder = open_folder(settings_);
   if (!folder) return missing;
   struct stat status{};

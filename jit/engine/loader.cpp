@@ -189,6 +189,7 @@ const cache::KeyedModule* Loader::module_with(Term name, const Digest& key) {
 std::vector<const StoredModule*> Loader::modules() const {
   const Hold hold(mutex_);
   std::vector<const StoredModule*> all;
+  all.reserve(modules_.size());
   for (const std::unique_ptr<StoredModule>& module : modules_) all.push_back(module.get());
   return all;
 }

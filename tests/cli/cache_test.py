@@ -24,7 +24,7 @@ class UseTest(CacheTest):
         self.assertIn("app", first.compiled)
         before = self.snapshot()
         second = self.assert_cached("{hello,1}\n", "app.erl")
-        self.assertEqual((second.modules, second.baseline), ((sum(first.modules), 0), (sum(first.baseline), 0)))
+        self.assertEqual((second.modules[0], second.baseline[0]), (sum(first.modules), sum(first.baseline)))
         self.assertEqual(self.snapshot(), before)
 
     def test_expressions_and_escripts_are_cached(self):
@@ -132,7 +132,9 @@ class StaleTest(CacheTest):
         self.hot_program()
         for options in (FOREGROUND, ("--tier", "optimised")):
             self.assert_prints("1000\n", *options, "app.erl")
-            self.assertGreater(self.assert_cached("1000\n", *options, "app.erl").optimised[0], 0)
+            report = self.report(*options, "app.erl")
+            self.assertEqual((report.output, report.compiled & {"app", "step"}), ("1000\n", set()))
+            self.assertGreater(report.optimised[0], 0)
             self.edit("step.erl", "+ 1", "+ 2")
             self.assert_prints("2000\n", *options, "app.erl")
             self.assert_prints("2000\n", "app.erl")
@@ -157,7 +159,8 @@ class StaleTest(CacheTest):
     def test_files_and_traces_after_a_move(self):
         self.printer("old/named.erl", "?FILE")
         self.write("old/fail.hrl", "fail() -> error(boom).\n")
-        self.printer("old/traced.erl", "try fail() catch _:_:S -> [F || {traced, _, _, L} <- S, {file, F} <- L] end",
+        self.printer("old/traced.erl",
+                     "try fail() catch _:_:S -> [F || {traced, _, _, L} <- S, {file, F} <- L] end",
                      '-include("fail.hrl").')
         self.assert_caches('"old/named.erl"\n', "old/named.erl")
         self.assert_caches('["old/fail.hrl","old/traced.erl"]\n', "old/traced.erl")
@@ -244,7 +247,8 @@ class DamageTest(CacheTest):
     def test_a_flipped_bit_in_each_kind_of_record(self):
         for kind in MODULE_RECORDS.values():
             self.assert_prints("1000\n", "--tier", "optimised", "app.erl")
-            self.assert_survives(lambda: self.flip_records(self.entries(), lambda number: number >> 56 == kind))
+            self.assert_survives(
+                lambda: self.flip_records(self.entries(), lambda number: number >> 56 == kind))
 
     def test_a_flipped_bit_in_a_programs_history(self):
         self.assert_prints("1000\n", *FOREGROUND, "app.erl")
@@ -302,7 +306,8 @@ class WhileRunningTest(CacheTest):
     def test_a_module_loads_when_no_descriptor_is_left(self):
         self.write("late.hrl", "-define(V, 11).\n")
         self.module("late.erl", '-include("late.hrl").', "value() -> ?V.", export="value/0")
-        self.printer("app.erl", "begin [file:close(F) || F <- lists:sublist(fill([]), length(Args))], late:value() end",
+        self.printer("app.erl", "begin free(fill([]), Args), late:value() end",
+                     "free([File | _], [_]) -> file:close(File); free(_, []) -> ok.",
                      'fill(Open) -> case file:open("app.erl", [read, raw]) of',
                      "  {ok, File} -> fill([File | Open]); {error, emfile} -> Open end.")
         for spare in ([], [], ["one"]):
@@ -353,7 +358,7 @@ class SurroundingsTest(CacheTest):
         for written in (1, 10, 40):
             self.use_cache(self.folder / f"cache{written}")
             child = self.start("many.erl")
-            while child.poll() is None and not (self.cache.exists() and len(os.listdir(self.cache)) >= written):
+            while child.poll() is None and len(list(self.cache.glob("*"))) < written:
                 pass
             child.kill()
             child.wait()

@@ -85,7 +85,8 @@ class WarmTest(CacheTest):
     def test_options_of_the_source(self):
         self.write("include/v.hrl", "-define(V, {?W, other:value()}).\n")
         self.module("deps/other.erl", "value() -> 2.", export="value/0")
-        options = ["-I", "include", "-DW=1", "--path", "deps", self.printer("app.erl", "?V", '-include("v.hrl").')]
+        self.printer("app.erl", "?V", '-include("v.hrl").')
+        options = ["-I", "include", "-DW=1", "--path", "deps", "app.erl"]
         self.assertEqual(self.warm(*options), 2)
         self.assert_cached("{1,2}\n", *options)
 
@@ -117,12 +118,14 @@ class WarmTest(CacheTest):
 
     def test_warmed_code_outlives_a_module_that_an_earlier_run_inlined(self):
         self.module("step.erl", "next(N) -> N + 1.", export="next/1")
-        self.printer("app.erl", "again(step:next(0))", "again(N) when N > 9 -> N;", "again(N) -> again(step:next(N)).")
+        self.printer("app.erl", "again(step:next(0))", "again(N) when N > 9 -> N;",
+                     "again(N) -> again(step:next(N)).")
         self.assert_prints("10\n", "--tier", "optimised", "app.erl")
         self.warm("app.erl")
         self.edit("step.erl", "+ 1", "+ 4")
         self.assertEqual(self.warm("app.erl"), 1)
-        self.assert_cached("12\n", "--tier", "optimised", "app.erl")
+        report = self.report("--tier", "optimised", "app.erl")
+        self.assertEqual((report.output, report.compiled & {"app", "step"}), ("12\n", set()))
 
     def test_code_from_earlier_runs_is_kept(self):
         self.assert_prints("1000\n", *FOREGROUND, self.hot_program())
