@@ -124,6 +124,8 @@ syntax::Options Library::reading_options(const SourceFile& file) const {
   reading.is_library = true;
   reading.include_folders = {file.path.parent_path().parent_path() / "include"};
   reading.defines = {"EUNIT_NOAUTO", "MERL_NO_TRANSFORM"};
+  if (const Application* crypto = find_application("crypto"))
+    reading.defines.push_back("CRYPTO_VSN=\"" + crypto->version + "\"");
   for (const std::string_view name : kCoreApplications) {
     const Application* application = find_application(name);
     if (application == nullptr) continue;

@@ -141,6 +141,9 @@ void Lowering::call_local(ast::NameArity name, Operands arguments, Destination& 
   // A builtin wins over the stub that stands for it in its module's source.
   if (const Mfa full{tree().name, name.name, name.arity}; find_builtin(full) != nullptr) {
     call_remote(full, arguments, destination);
+  } else if (family_.source.is_library && full == Mfa{"crypto"_atom, "nif_stub_error"_atom, 1}) {
+    // The error is to name the stub, and not this helper that all of crypto's stubs share.
+    call_remote({"erlang"_atom, "nif_error"_atom, 1}, arguments, destination);
   } else if (const ast::Function* raiser = find_inlined_raiser(tree(), name);
              raiser != nullptr && !family_.is_inlining) {
     call_in_place(*raiser, arguments, destination);
