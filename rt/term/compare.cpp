@@ -220,19 +220,25 @@ bool pointers_exactly_equal(Term left, Term right) {
 
 bool equal_by_value(Term left, Term right) { return compare(left, right, false, Question::kEquality) == 0; }
 int compare_by_value(Term left, Term right) {
-  // What is sorted is most often tuples that a leading integer tells apart.
-  if (left.is_tuple() && right.is_tuple() && left.header().word() == right.header().word()) {
+  // What is sorted is most often atoms, binaries, or tuples that a leading integer or atom tells apart.
+  if (left.is_atom() && right.is_atom()) return compare_atoms(left, right);
+ if (left.is_bits() && right.is_bits()) return compare_bitstrings(left, right);
+ if (left.is_tuple() && right.is_tuple() && left.header().word() == right.header().word()) {
     for (std::size_t i = 0; i < left.as_tuple().size(); ++i) {
       const Term first = left.as_tuple()[i];
       const Term second = right.as_tuple()[i];
       if (first == second) continue;
       if (both_small(first, second)) return compare_smalls(first, second);
+      if (first.is_atom() && second.is_atom()) return compare_atoms(first, second);
       break;
     }
   }
   return compare(left, right, false, Question::kOrder);
 }
-int compare_as_keys(Term left, Term right) { return compare(left, right, true, Question::kOrder); }
+int compare_as_keys(Term left, Term right) {
+  if (left.is_bits() && right.is_bits()) return compare_bitstrings(left, right);
+  return compare(left, right, true, Question::kOrder);
+}
 
 }  // namespace detail
 }  // namespace clause
