@@ -5,9 +5,9 @@
 // There are no locks. Of two runs that write one entry the later wins, at the cost of a
 // compile.
 //
-// A user's entry is copied and checked whole, so nothing that happens to the file or to the source afterwards
-// can harm the run: a mapped file that is cut short would end it with SIGBUS. An installed entry is mapped,
-// as Clause itself is, and only the records that are used are checked.
+// A user's entry of ordinary size is copied and checked whole, so nothing that happens to the file or to the
+// source afterwards can harm the run: a mapped file that is cut short would end it with SIGBUS. An installed
+// or large entry is mapped, as Clause itself is, and only the records that are used are checked.
 //
 // Threads: any.
 #pragma once
@@ -32,6 +32,8 @@ struct StoreSettings {
   std::uint64_t limit_bytes = kDefaultLimitBytes;
   // Part of the installation, so as trusted as Clause itself, and for all to read.
   bool is_installed = false;
+  // However large, so that warming finds all damage.
+  bool checks_whole_entries = false;
 };
 
 // CLAUSE_CACHE_DIR, else `clause` in the XDG cache folder; empty if there is no home.

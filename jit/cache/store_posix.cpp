@@ -27,6 +27,8 @@ constexpr std::size_t kNameDigits = 2 * sizeof(Digest);
 constexpr std::size_t kSuffixDigits = 8;
 // An entry's date is when it was last used, to within this.
 constexpr std::time_t kTouchIntervalSeconds = 3600;
+// A larger entry is mapped, so that a run pays only for the records that it uses.
+constexpr std::size_t kMaxCopiedBytes = 2 << 20;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -162,9 +164,10 @@ Archive Store::read(const Digest& name) const {
   const OwnedDescriptor file = open_trusted(settings_, folder.get(), file_name(name).c_str(), 0, status);
   if (!file || !S_ISREG(status.st_mode)) return missing;
   const auto size = static_cast<std::size_t>(status.st_size);
-  if (settings_.is_installed) return map_entry(name, file.get(), size).value_or(missing);
-  if (std::time(nullptr) - status.st_mtime > kTouchIntervalSeconds) futimens(file.get(), nullptr);
-  return copy_entry(name, file.get(), size).value_or(missing);
+  if (!settings_.is_installed && std::time(nullptr) - status.st_mtime > kTouchIntervalSeconds)
+    futimens(file.get(), nullptr);
+  const bool maps = settings_.is_installed || (size > kMaxCopiedBytes && !settings_.checks_whole_entries);
+  return (maps ? map_entry : copy_entry)(name, file.get(), size).value_or(missing);
 }
 
 std::error_code Store::write(const Archive& archive) const {

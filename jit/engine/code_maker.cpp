@@ -174,7 +174,7 @@ const void* CodeMaker::install_optimised(ir::Entrance& entrance, std::optional<s
   const StoredModule& module = module_of(*entrance.procedure);
   std::optional<cache::RecordReader> in = cache::RecordReader::open(*record, module, loader_);
   if (!in) return nullptr;
-  entrance.compilations.set(in->index());
+  entrance.compilations.set(std::max(entrance.compilations.get(), in->index()));
   const backend::MachineCode code = cache::read_machine_code(*in);
   backend::OptimisedCode& tables = new_tables(entrance);
   cache::read_tables(*in, tables);

@@ -8,7 +8,7 @@ namespace clause::engine {
 namespace {
 
 // After a few failed guards the code is compiled again, and stays in use until then. Only if they
-// come much faster than that is baseline code the quicker way to wait.
+// come much faster than that is generic or baseline code the quicker way to wait.
 constexpr std::uint32_t kDeoptimisationsToRecompile = 20;
 constexpr std::uint32_t kDeoptimisationsToWithdraw = 1000;
 
@@ -198,17 +198,17 @@ void Compiler::note_deoptimised(ir::Entrance& entrance, const backend::Optimised
   if (entrance.optimised != code.entry) return;
   const std::uint32_t count = entrance.deoptimisations.increment();
   const bool is_final = is_settled(module_of(*entrance.procedure));
-  if (count == kDeoptimisationsToWithdraw) {
+  const bool withdraws = count == (is_final ? kDeoptimisationsToRecompile : kDeoptimisationsToWithdraw);
+  if (withdraws) {
     entrance.optimised = nullptr;
     // Code from the cache may have no baseline code beneath it yet.
     if (entrance.point == nullptr) set_plain_entry(*entrance.procedure, enter_withdrawn);
   }
   lock.unlock();
-  if (count != kDeoptimisationsToRecompile) return;
-  if (!is_final) {
-    request(entrance);
-  } else {
+  if (withdraws) {
     use(entrance, maker_.cached_generic(entrance));
+  } else if (count == kDeoptimisationsToRecompile) {
+    request(entrance);
   }
 }
 

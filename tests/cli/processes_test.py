@@ -46,11 +46,15 @@ class Memory(CommandTest):
         app = self.hog("grow(List) -> grow([<<1:(32000000000 + length(List))>> | List]).")
         self.assert_blames_grow(self.run_out_of_memory(app), "out of memory")
 
+    def test_out_of_memory_in_a_container_of_the_runtime(self):
+        app = self.hog("grow(_) -> Port = open_port({fd, 2, 2}, [out]),",
+                       "    port_command(Port, lists:duplicate(500, <<0:80000000>>)).")
+        self.assertIn("out of memory", self.run_out_of_memory(app).stderr)
+
 
 class StopSignals(CommandTest):
     def interrupt(self, number, workers):
         """The status and the output of a spinning program that gets a signal."""
-        # One write overfills the buffer. Its start shows that it was made, and its end needs the flush.
         app = self.module("app.erl",
                           "main(_) ->",
                           "    [spawn(fun spin/0) || _ <- [1, 2, 3]],",

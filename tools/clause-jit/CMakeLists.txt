@@ -14,6 +14,7 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/clause/cache" DESTINATION lib/claus
 if(NOT CLAUSE_SANITIZE)
   find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
   target_link_libraries(clause-jit PRIVATE ${MIMALLOC_LIBRARY})
+  target_compile_definitions(clause-jit PRIVATE CLAUSE_USES_MIMALLOC)
   # Without relocations to apply to LLVM's tables, the program starts sooner.
   target_link_options(clause-jit PRIVATE -no-pie)
   # Each shared library costs a tenth of a millisecond or more at every start. These come first on the link

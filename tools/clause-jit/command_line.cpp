@@ -157,6 +157,7 @@ std::function<void()> define_warm(CLI::App& app, Command& command) {
   add_runtime_options(app, command.runtime);
   return [&, library] {
     if (library->count() == 0 && command.paths.empty()) throw CLI::RequiredError("PATH");
+    command.engine.cache.checks_whole_entries = true;
     command.action = library->count() != 0 ? Command::Action::kWarmLibrary : Command::Action::kWarm;
   };
 }

@@ -1,6 +1,9 @@
 // clause-jit: runs, checks or warms Erlang source.
 #include <fcntl.h>
 #include <fmt/format.h>
+#ifdef CLAUSE_USES_MIMALLOC
+#include <mimalloc.h>
+#endif
 #include <unistd.h>
 
 #include <csignal>
@@ -171,7 +174,14 @@ sigset_t block_stop_signals() {
 }  // namespace clause::cli
 
 int main(int argc, char** argv) {
-  std::set_new_handler([] { clause::runtime_failure("out of memory"); });
+#ifdef CLAUSE_USES_MIMALLOC
+  // Its operator new aborts, and asks no handler.
+  mi_register_error(
+      [](int error, void* /*context*/) {
+        if (error == ENOMEM) clause::runtime_failure("out of memory");
+      },
+      nullptr);
+#endif
   clause::install_gmp_allocator();
   auto command = clause::cli::parse_command_line({argv, static_cast<std::size_t>(argc)});
   if (!command) return command.error();
