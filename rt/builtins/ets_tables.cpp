@@ -43,8 +43,8 @@ struct NewOptions {
     if (is_tuple_of_size(option, 2)) return read_pair(option.as_tuple()[0], option.as_tuple()[1]);
     if (option == "named_table"_atom) return table.is_named = true;
     if (option == "compressed"_atom) return table.is_compressed = true;
-    // As in OTP, `set` does not undo another type.
-    return option == "set"_atom || read_choice(kTypeNames, option, table.type) || read_choice(kProtectionNames, option, table.protection);
+    // As in OTP, naming a default does not undo another choice.
+    return option == "set"_atom || option == "protected"_atom || read_choice(kTypeNames, option, table.type) || read_choice(kProtectionNames, option, table.protection);
   }
 
   bool read_pair(Term name, Term value) {
@@ -164,7 +164,6 @@ Term describe_fixations(Process& process, const Table& table, bool is_monotonic)
   return tuple_of(heap, time, fixations.finish());
 }
 
-// None if there is no such item.
 Term describe(Process& process, Table& table, Term item) {
   const TableOptions& options = table.options;
   if (item == "size"_atom) return size_term(total(process, table, &Shard::size));
@@ -184,7 +183,11 @@ Term describe(Process& process, Table& table, Term item) {
   if (item == "fixed"_atom) return boolean(table.is_fixed);
   if (item == "safe_fixed"_atom) return describe_fixations(process, table, false);
   if (item == "safe_fixed_monotonic_time"_atom) return describe_fixations(process, table, true);
-  if (item != "heir"_atom) return Term::none();
+  if (item == "stats"_atom && table.is_ordered()) return boolean(false);
+  // These two describe the insides of OTP's tables.
+  if (item == "stats"_atom || item == "binary"_atom)
+    return process.fail("unsupported_builtin"_atom, tuple_of(process.heap, "ets"_atom, "info"_atom, Term::small(2)));
+  if (item != "heir"_atom) return process.badarg();
   const Hold hold(process.runtime.tables().mutex());
   return table.heir.is_none() ? "none"_atom : table.heir;
 }
@@ -200,10 +203,7 @@ Term inspect(Process& process, Term id, auto use) {
 }
 
 Term info_item(Process& process, Term id, Term item) {
-  return inspect(process, id, [&](Table& table) {
-    const Term value = describe(process, table, item);
-    return value.is_none() ? process.badarg() : value;
-  });
+  return inspect(process, id, [&](Table& table) { return describe(process, table, item); });
 }
 
 Term info(Process& process, Term id) {

@@ -63,9 +63,11 @@ class Draft {
   bool fits_in_place_ = true;
 };
 
+// Here and below, there is no default if `fallback` is none.
+bool is_fit_default(const Table& table, Term fallback) { return fallback.is_none() || table.can_hold(fallback); }
+
 // Commits the draft unless `edit` fails. `absent` gives the result if there is neither an object nor a default.
 [[gnu::always_inline]] inline Term update(Process& process, const Table& table, Term term, Term fallback, auto absent, auto edit) {
-  if (!fallback.is_none() && !table.can_hold(fallback)) return fail_because(process, "default"_atom);
   const Key key = table.key(term);
   return write_key(table, key, [&](Shard& shard) {
     Entry* const entry = shard.find(key);
@@ -109,9 +111,9 @@ Term count_each(Process& process, Draft& draft, Term operations) {
   return operations.is_nil() ? values.finish() : process.badarg();
 }
 
-// Here and below, there is no default if `fallback` is none.
 Term update_counter_or(Process& process, Term id, Term key, Term operations, Term fallback) {
   return with_table(process, id, Access::kWrite, [&](const Table& table) {
+    if (!is_fit_default(table, fallback)) return fail_because(process, "default"_atom);
     if (table.is_bag()) return fail_because(process, "table_type"_atom);
     const auto absent = [&] { return fail_because(process, "badkey"_atom); };
     return update(process, table, key, fallback, absent, [&](Draft& draft) {
@@ -136,6 +138,7 @@ Term set_element(Process& process, Draft& draft, Term change) {
 
 Term update_element_or(Process& process, Term id, Term key, Term changes, Term fallback) {
   return with_table(process, id, Access::kWrite, [&](const Table& table) {
+    if (!is_fit_default(table, fallback)) return fail_because(process, "default"_atom);
     if (table.is_bag()) return process.badarg();
     const auto absent = [] { return boolean(false); };
     return update(process, table, key, fallback, absent, [&](Draft& draft) {

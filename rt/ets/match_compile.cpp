@@ -76,7 +76,7 @@ class Compiler {
     const Term head = clause.as_tuple()[0];
     Term guards = clause.as_tuple()[1];
     Term body = clause.as_tuple()[2];
-    program_.clauses.push_back({head, guards, body, size_of(program_.code)});
+    program_.clauses.push_back({head, body, size_of(program_.code)});
     variables_.clear();
     patterns_.push_back({head, kRegisterFile, kSubject});
     while (!patterns_.empty()) {

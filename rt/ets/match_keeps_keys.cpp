@@ -34,17 +34,6 @@ bool rebuilds(Term pattern, Term expression) {
   return true;
 }
 
-// Whether a guard says that the variable is exactly the expression.
-bool is_equated(Term guards, Term variable, Term expression) {
-  for (; guards.is_cons(); guards = guards.tail()) {
-    if (!is_call(guards.head(), "=:="_atom, 2)) continue;
-    const Term left = guards.head().as_tuple()[1];
-    const Term right = guards.head().as_tuple()[2];
-    if ((left == variable && exactly_equal(right, expression)) || (right == variable && exactly_equal(left, expression))) return true;
-  }
-  return false;
-}
-
 bool keeps_key(const MatchProgram::MatchClause& clause, std::size_t key_index) {
   const auto key_in = [&](Term tuple) {
     return tuple.is_tuple() && tuple.as_tuple().size() > key_index ? tuple.as_tuple()[key_index] : Term::none();
@@ -59,8 +48,7 @@ bool keeps_key(const MatchProgram::MatchClause& clause, std::size_t key_index) {
   if (new_key.is_none()) return false;
   if (is_call(new_key, "element"_atom, 2) && new_key.as_tuple()[2] == "$_"_atom)
     return new_key.as_tuple()[1] == Term::small(static_cast<std::int64_t>(key_index) + 1);
-  if (old_key.is_none()) return false;
-  return rebuilds(old_key, new_key) || (variable_number(old_key) && is_equated(clause.guards, old_key, new_key));
+  return !old_key.is_none() && rebuilds(old_key, new_key);
 }
 
 }  // namespace

@@ -67,7 +67,6 @@ struct MatchProgram {
 
   struct MatchClause {
     Term head;
-    Term guards;
     Term body;
     std::uint32_t start;
   };

@@ -17,8 +17,8 @@ constinit Point receiving{.resume = receive_oldest, .frame_size = 1};
 
 }  // namespace
 
-Actor::Outcome Actor::apply(Term name, std::span<const Term> arguments) {
-  const Builtin* builtin = find_builtin({"erlang"_atom, name, static_cast<std::uint32_t>(arguments.size())});
+Actor::Outcome Actor::apply(Term module, Term name, std::span<const Term> arguments) {
+  const Builtin* builtin = find_builtin({module, name, static_cast<std::uint32_t>(arguments.size())});
   const Term result = builtin->apply(*process_, arguments);
   const bool has_raised = result.is_none() && process_->unwinding == Unwinding::kRaising;
   return {*this, has_raised ? process_->exception.reason : result};

@@ -62,7 +62,10 @@ class Actor {
 
   // Calls a builtin of the module erlang. The outcome of an error is its reason.
   Outcome call(Term name, std::same_as<Term> auto... arguments) {
-    return apply(name, std::array<Term, sizeof...(arguments)>{arguments...});
+    return call_in("erlang"_atom, name, arguments...);
+  }
+  Outcome call_in(Term module, Term name, std::same_as<Term> auto... arguments) {
+    return apply(module, name, std::array<Term, sizeof...(arguments)>{arguments...});
   }
   Outcome send(Term destination, Term message) { return call("send"_atom, destination, message); }
   // The oldest message, or `timeout`.
@@ -74,7 +77,7 @@ class Actor {
  private:
   friend class Stage;
 
-  Outcome apply(Term name, std::span<const Term> arguments);
+  Outcome apply(Term module, Term name, std::span<const Term> arguments);
   Term advance(Process& process, Term result);
 
   Stage& stage_;
