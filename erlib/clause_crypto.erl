@@ -287,7 +287,7 @@ finish_stream(State) ->
     Filler = case Padding of
                  undefined -> drop;
                  zero when Encrypts -> <<0:(padding_size(Name, Padding, Size))/unit:8>>;
-                 random when Encrypts -> crypto:strong_rand_bytes(padding_size(Name, Padding, Size));
+                 random when Encrypts -> random_bytes(padding_size(Name, Padding, Size));
                  _ -> <<>>
              end,
     result(clause_openssl:stream_finish(State, Filler), "the last block is incomplete, or wrongly padded").
@@ -393,6 +393,13 @@ rand_uniform_nif(<<FromSize:32, From:FromSize/unit:8>>, <<ToSize:32, To:ToSize/u
 rand_uniform_nif(From, To) ->
     error(badarg, [From, To]).
 
+-spec random_bytes(non_neg_integer()) -> binary().
+random_bytes(Size) ->
+    case clause_openssl:random_bytes(Size) of
+        false -> error(low_entropy);
+        Bytes -> Bytes
+    end.
+
 -spec magnitude(non_neg_integer()) -> binary().
 magnitude(0) -> <<>>;
 magnitude(Number) -> binary:encode_unsigned(Number).
@@ -401,7 +408,7 @@ magnitude(Number) -> binary:encode_unsigned(Number).
 -spec random_below(pos_integer()) -> non_neg_integer().
 random_below(Limit) ->
     Size = byte_size(magnitude(Limit)) + 1,
-    Number = binary:decode_unsigned(crypto:strong_rand_bytes(Size)),
+    Number = binary:decode_unsigned(random_bytes(Size)),
     Remainder = Number rem Limit,
     case Number - Remainder + Limit =< 1 bsl (8 * Size) of
         true -> Remainder;

@@ -32,8 +32,9 @@ Term cipher_info(Caller& caller, Term name) {
   const OpenSsl& ssl = openssl();
   const EVP_CIPHER* const cipher = ssl.ciphers.find(name);
   if (cipher == nullptr) return refused();
-  return tuple_of(caller.heap, Term::small(ssl.EVP_CIPHER_get_type(cipher)), mode_of(cipher), boolean(is_aead(cipher)),
-                  Term::small(ssl.EVP_CIPHER_get_key_length(cipher)), Term::small(ssl.EVP_CIPHER_get_iv_length(cipher)),
+  return tuple_of(caller.heap, Term::small(ssl.EVP_CIPHER_get_type(cipher)), mode_of(cipher),
+                  boolean(is_aead(cipher)), Term::small(ssl.EVP_CIPHER_get_key_length(cipher)),
+                  Term::small(ssl.EVP_CIPHER_get_iv_length(cipher)),
                   Term::small(ssl.EVP_CIPHER_get_block_size(cipher)));
 }
 
@@ -41,12 +42,13 @@ Term cipher_info(Caller& caller, Term name) {
 class Cipher {
  public:
   bool start(const EVP_CIPHER* algorithm, bool encrypts) {
-    return context_ != nullptr &&
-           ssl_.EVP_CipherInit_ex2(context_.get(), algorithm, nullptr, nullptr, encrypts ? 1 : 0, nullptr) == 1;
+    return context_ != nullptr && ssl_.EVP_CipherInit_ex2(context_.get(), algorithm, nullptr, nullptr,
+                                                          encrypts ? 1 : 0, nullptr) == 1;
   }
 
   bool set_key_size(std::size_t size) {
-    return size != 0 && size <= INT_MAX && ssl_.EVP_CIPHER_CTX_set_key_length(context_.get(), static_cast<int>(size)) == 1;
+    return size != 0 && size <= INT_MAX &&
+           ssl_.EVP_CIPHER_CTX_set_key_length(context_.get(), static_cast<int>(size)) == 1;
   }
 
   // Both have the sizes that the cipher expects.
@@ -58,13 +60,15 @@ class Cipher {
 
   bool control(int request, std::size_t size, const void* data) {
     return size != 0 && size <= INT_MAX &&
-           ssl_.EVP_CIPHER_CTX_ctrl(context_.get(), request, static_cast<int>(size), const_cast<void*>(data)) > 0;
+           ssl_.EVP_CIPHER_CTX_ctrl(context_.get(), request, static_cast<int>(size),
+                                    const_cast<void*>(data)) > 0;
   }
 
   // With a null `data`, this declares the size of the text, as CCM needs.
   bool authenticate(const std::uint8_t* data, std::size_t size) {
     int written = 0;
-    return size <= INT_MAX && ssl_.EVP_CipherUpdate(context_.get(), nullptr, &written, data, static_cast<int>(size)) == 1;
+    return size <= INT_MAX &&
+           ssl_.EVP_CipherUpdate(context_.get(), nullptr, &written, data, static_cast<int>(size)) == 1;
   }
 
   // Moves `out` past what it writes, which is at most a block more than the input.
@@ -74,7 +78,8 @@ class Cipher {
     while (true) {
       const std::size_t size = std::min(input.size(), kMaxStepBytes);
       int written = 0;
-      if (ssl_.EVP_CipherUpdate(context_.get(), out, &written, input.data(), static_cast<int>(size)) != 1) return false;
+      if (ssl_.EVP_CipherUpdate(context_.get(), out, &written, input.data(), static_cast<int>(size)) != 1)
+        return false;
       out += written;
       input = input.subspan(size);
       if (input.empty()) return true;
@@ -91,7 +96,8 @@ class Cipher {
 
  private:
   const OpenSsl& ssl_ = openssl();
-  std::unique_ptr<EVP_CIPHER_CTX, FreeWith<&OpenSsl::EVP_CIPHER_CTX_free>> context_{ssl_.EVP_CIPHER_CTX_new()};
+  std::unique_ptr<EVP_CIPHER_CTX, FreeWith<&OpenSsl::EVP_CIPHER_CTX_free>> context_{
+      ssl_.EVP_CIPHER_CTX_new()};
 };
 
 // What write(out) writes, which is at most a block more than `input_size`. False if it fails.
@@ -114,7 +120,8 @@ struct Stream {
 
 Term stream_start(Process& process, Term name, Term key, Term iv, Term encrypts, Term padding) {
   const EVP_CIPHER* const algorithm = openssl().ciphers.find(name);
-  if (algorithm == nullptr || !is_binary(key) || !is_binary(iv) || !is_boolean(encrypts) || !padding.is_atom())
+  if (algorithm == nullptr || !is_binary(key) || !is_binary(iv) || !is_boolean(encrypts) ||
+      !padding.is_atom())
     return refused();
   const auto stream = std::make_shared<Stream>();
   stream->name = name;
@@ -184,10 +191,12 @@ Term prepare(Cipher& cipher, const Message& message, const std::uint8_t* tag, st
 }
 
 // Gives the other text, or what was wrong.
-Term transform(Heap& heap, Cipher& cipher, const Message& message, const std::uint8_t* tag, std::size_t tag_size) {
+Term transform(Heap& heap, Cipher& cipher, const Message& message, const std::uint8_t* tag,
+               std::size_t tag_size) {
   if (const Term outcome = prepare(cipher, message, tag, tag_size); outcome != "ok"_atom) return outcome;
-  return output_of(heap, message.text.size(),
-                   [&](std::uint8_t*& out) { return cipher.update(message.text.span(), out) && cipher.finish(out); });
+  return output_of(heap, message.text.size(), [&](std::uint8_t*& out) {
+    return cipher.update(message.text.span(), out) && cipher.finish(out);
+  });
 }
 
 // `parts` is {Key, IV, Text, AssociatedData}.
@@ -212,7 +221,8 @@ Term seal(Process& process, Term name, Term parts, Term tag_bytes) {
     const Term text = transform(heap, cipher, message, nullptr, tag_size);
     if (text.is_atom()) return text;
     const UnfilledBits tag = allocate_binary(heap, tag_size);
-    return cipher.control(EVP_CTRL_AEAD_GET_TAG, tag_size, tag.data) ? tuple_of(heap, text, tag.term) : refused();
+    return cipher.control(EVP_CTRL_AEAD_GET_TAG, tag_size, tag.data) ? tuple_of(heap, text, tag.term)
+                                                                     : refused();
   });
 }
 

@@ -16,7 +16,8 @@ Term load(Caller& caller) {
   Heap& heap = caller.heap;
   if (!ssl.is_loaded()) return tuple_of(heap, "error"_atom, make_binary(heap, ssl.failure));
   return tuple_of(heap, "ok"_atom, make_unsigned(heap, ssl.OpenSSL_version_num()),
-                  make_binary(heap, ssl.OpenSSL_version(OPENSSL_VERSION)), make_binary(heap, OPENSSL_VERSION_TEXT));
+                  make_binary(heap, ssl.OpenSSL_version(OPENSSL_VERSION)),
+                  make_binary(heap, OPENSSL_VERSION_TEXT));
 }
 
 template <auto Sort>
@@ -33,15 +34,16 @@ DigestContext copy_digest(Term state) {
   const std::shared_ptr<EVP_MD_CTX> original = state_of<EVP_MD_CTX>(state);
   if (original == nullptr) return nullptr;
   DigestContext copy(openssl().EVP_MD_CTX_new());
-  return copy != nullptr && openssl().EVP_MD_CTX_copy_ex(copy.get(), original.get()) == 1 ? std::move(copy) : nullptr;
+  return copy != nullptr && openssl().EVP_MD_CTX_copy_ex(copy.get(), original.get()) == 1 ? std::move(copy)
+                                                                                          : nullptr;
 }
 
 Term digest_info(Caller& caller, Term name) {
   const OpenSsl& ssl = openssl();
   const EVP_MD* const digest = ssl.digests.find(name);
   if (digest == nullptr) return refused();
-  return tuple_of(caller.heap, Term::small(ssl.EVP_MD_get_type(digest)), Term::small(ssl.EVP_MD_get_size(digest)),
-                  Term::small(ssl.EVP_MD_get_block_size(digest)));
+  return tuple_of(caller.heap, Term::small(ssl.EVP_MD_get_type(digest)),
+                  Term::small(ssl.EVP_MD_get_size(digest)), Term::small(ssl.EVP_MD_get_block_size(digest)));
 }
 
 // `crypto` cuts long data into pieces for this and for digest_update.
@@ -52,7 +54,8 @@ Term digest(Caller& caller, Term name, Term data) {
   std::array<std::uint8_t, EVP_MAX_MD_SIZE> result{};
   unsigned size = 0;
   charge_elements(caller, bytes.size());
-  if (openssl().EVP_Digest(bytes.data(), bytes.size(), result.data(), &size, algorithm, nullptr) != 1) return refused();
+  if (openssl().EVP_Digest(bytes.data(), bytes.size(), result.data(), &size, algorithm, nullptr) != 1)
+    return refused();
   return make_binary(caller.heap, std::span(result).first(size));
 }
 
@@ -60,7 +63,8 @@ Term digest_start(Process& process, Term name) {
   const EVP_MD* const algorithm = openssl().digests.find(name);
   if (algorithm == nullptr) return refused();
   DigestContext context(openssl().EVP_MD_CTX_new());
-  if (context == nullptr || openssl().EVP_DigestInit_ex2(context.get(), algorithm, nullptr) != 1) return refused();
+  if (context == nullptr || openssl().EVP_DigestInit_ex2(context.get(), algorithm, nullptr) != 1)
+    return refused();
   return make_state<EVP_MD_CTX>(process, std::move(context));
 }
 
@@ -77,7 +81,8 @@ Term digest_finish(Caller& caller, Term state) {
   const DigestContext context = copy_digest(state);
   std::array<std::uint8_t, EVP_MAX_MD_SIZE> result{};
   unsigned size = 0;
-  if (context == nullptr || openssl().EVP_DigestFinal_ex(context.get(), result.data(), &size) != 1) return refused();
+  if (context == nullptr || openssl().EVP_DigestFinal_ex(context.get(), result.data(), &size) != 1)
+    return refused();
   return make_binary(caller.heap, std::span(result).first(size));
 }
 
@@ -86,7 +91,9 @@ Term digest_squeeze(Process& process, Term state, Term size_bytes) {
   const std::optional<std::size_t> size = size_up_to(size_bytes, INT_MAX);
   if (context == nullptr || !size) return refused();
   return run_job(process, *size, [context = std::move(context), size = *size](Heap& heap) {
-    return filled_binary(heap, size, [&](std::uint8_t* out) { return openssl().EVP_DigestFinalXOF(context.get(), out, size); });
+    return filled_binary(heap, size, [&](std::uint8_t* out) {
+      return openssl().EVP_DigestFinalXOF(context.get(), out, size);
+    });
   });
 }
 
@@ -124,7 +131,8 @@ Term mac_start(Process& process, Term type, Term beneath, Term key) {
   state->context.reset(ssl.EVP_MAC_CTX_new(algorithm));
   const BinaryBytes bytes(key);
   const OSSL_PARAM parameters[] = {mac_parameter(type, beneath), OSSL_PARAM_END};
-  if (state->context == nullptr || ssl.EVP_MAC_init(state->context.get(), bytes.data(), bytes.size(), parameters) != 1)
+  if (state->context == nullptr ||
+      ssl.EVP_MAC_init(state->context.get(), bytes.data(), bytes.size(), parameters) != 1)
     return refused();
   return make_state(process, state);
 }
@@ -134,8 +142,8 @@ Term mac_update(Process& process, Term handle, Term data) {
   if (state == nullptr || !is_binary(data)) return "bad_state"_atom;
   return run_job(process, byte_size(data), [state, bytes = HeldBytes(data)](Heap& /*heap*/) {
     const Hold hold(state->mutex);
-    const bool is_done =
-        state->context != nullptr && openssl().EVP_MAC_update(state->context.get(), bytes.data(), bytes.size()) == 1;
+    const bool is_done = state->context != nullptr &&
+                         openssl().EVP_MAC_update(state->context.get(), bytes.data(), bytes.size()) == 1;
     return is_done ? "ok"_atom : refused();
   });
 }
@@ -160,24 +168,28 @@ Term pbkdf2(Process& process, Term name, Term password, Term salt, Term iteratio
   const EVP_MD* const algorithm = openssl().digests.find(name);
   const std::size_t rounds = size_up_to(iterations, INT_MAX).value_or(0);
   const std::size_t size = size_up_to(size_bytes, INT_MAX).value_or(0);
-  if (algorithm == nullptr || !is_short_binary(password) || !is_short_binary(salt) || rounds == 0 || size == 0)
+  if (algorithm == nullptr || !is_short_binary(password) || !is_short_binary(salt) || rounds == 0 ||
+      size == 0)
     return refused();
-  const std::size_t work = std::min<std::size_t>(rounds * (size + EVP_MAX_MD_SIZE), INT_MAX) * kWorkPerKeyByte;
+  const std::size_t work =
+      std::min<std::size_t>(rounds * (size + EVP_MAX_MD_SIZE), INT_MAX) * kWorkPerKeyByte;
   return run_job(process, work + byte_size(password) + byte_size(salt),
                  [=, secret = HeldBytes(password), seasoning = HeldBytes(salt)](Heap& heap) {
-    return filled_binary(heap, size, [&](std::uint8_t* out) {
-      return openssl().PKCS5_PBKDF2_HMAC(reinterpret_cast<const char*>(secret.data()), static_cast<int>(secret.size()),
-                                         seasoning.data(), static_cast<int>(seasoning.size()),
-                                         static_cast<int>(rounds), algorithm, static_cast<int>(size), out);
-    });
-  });
+                   return filled_binary(heap, size, [&](std::uint8_t* out) {
+                     return openssl().PKCS5_PBKDF2_HMAC(
+                         reinterpret_cast<const char*>(secret.data()), static_cast<int>(secret.size()),
+                         seasoning.data(), static_cast<int>(seasoning.size()), static_cast<int>(rounds),
+                         algorithm, static_cast<int>(size), out);
+                   });
+                 });
 }
 
 Term equal_in_constant_time(Caller& caller, Term left, Term right) {
   if (!openssl().is_loaded() || !is_binary(left) || !is_binary(right) || byte_size(left) != byte_size(right))
     return caller.badarg();
   charge_bytes(caller, byte_size(left));
-  return boolean(openssl().CRYPTO_memcmp(BinaryBytes(left).data(), BinaryBytes(right).data(), byte_size(left)) == 0);
+  return boolean(
+      openssl().CRYPTO_memcmp(BinaryBytes(left).data(), BinaryBytes(right).data(), byte_size(left)) == 0);
 }
 
 Term random_bytes(Process& process, Term size_bytes) {
@@ -185,7 +197,8 @@ Term random_bytes(Process& process, Term size_bytes) {
   if (!size) return process.badarg();
   if (!openssl().is_loaded()) return refused();
   return run_job(process, *size, [size = *size](Heap& heap) {
-    return filled_binary(heap, size, [&](std::uint8_t* out) { return openssl().RAND_bytes_ex(nullptr, out, size, 0); });
+    return filled_binary(heap, size,
+                         [&](std::uint8_t* out) { return openssl().RAND_bytes_ex(nullptr, out, size, 0); });
   });
 }
 
