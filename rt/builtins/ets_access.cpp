@@ -9,7 +9,8 @@ Term fail_because(Process& process, Term cause) {
   Heap& heap = process.heap;
   const std::array<MapEntry, 2> info{{{"cause"_atom, cause}, {"module"_atom, "erl_stdlib_errors"_atom}}};
   process.badarg();
-  process.exception.location_items = list_of(heap, tuple_of(heap, "error_info"_atom, map_from_entries(heap, info)));
+  process.exception.location_items =
+      list_of(heap, tuple_of(heap, "error_info"_atom, map_from_entries(heap, info)));
   return Term::none();
 }
 

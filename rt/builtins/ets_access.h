@@ -77,7 +77,8 @@ inline bool may_access(const Process& process, const Table& table, Access access
 
 // Calls `use(shard)`, with the key's shard locked for writing.
 [[gnu::always_inline]] inline Term write_key(const Table& table, Key key, auto use) {
-  return write_shards(table, ShardSet{1} << table.shard_number(key), [&] { return use(table.shard_of(key)); });
+  return write_shards(table, ShardSet{1} << table.shard_number(key),
+                      [&] { return use(table.shard_of(key)); });
 }
 
 // The entry's objects as a list, before `tail`.

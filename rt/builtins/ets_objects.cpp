@@ -108,8 +108,8 @@ Term insert_list(Process& process, Table& table, Term list, bool wants_new_keys)
   Term rest = list;
   for (std::size_t i = 0; i < Batch::kPortionObjects && rest.is_cons(); ++i) rest = rest.tail();
   if (rest.is_cons()) {
-    const Term state = make_resource<Insertion>(process.heap, new_reference_number(process),
-                                                kPortionBytes, wants_new_keys);
+    const Term state =
+        make_resource<Insertion>(process.heap, new_reference_number(process), kPortionBytes, wants_new_keys);
     return insert_in_portions(process, table.make_identifier(process.heap), state, list);
   }
   Batch batch(wants_new_keys);

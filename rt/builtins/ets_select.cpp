@@ -14,7 +14,16 @@ using namespace ets;
 using enum Direction;
 using enum ScanAction;
 
-enum ContinuationField : std::uint8_t { kTable, kLastKey, kIsAtEnd, kLimit, kMatch, kResults, kDirection, kFieldCount = 8 };
+enum ContinuationField : std::uint8_t {
+  kTable,
+  kLastKey,
+  kIsAtEnd,
+  kLimit,
+  kMatch,
+  kResults,
+  kDirection,
+  kFieldCount = 8
+};
 
 // Moves up to `limit` elements from `list` to `taken`, and gives their number.
 std::size_t take_elements(Term& list, std::size_t limit, ListBuilder& taken) {
@@ -24,10 +33,13 @@ std::size_t take_elements(Term& list, std::size_t limit, ListBuilder& taken) {
 }
 
 // `match` is a CompiledMatch or a specification.
-Term as_compiled(Process& process, Term match) { return match.is_list() ? CompiledMatch::make(process, match) : match; }
+Term as_compiled(Process& process, Term match) {
+  return match.is_list() ? CompiledMatch::make(process, match) : match;
+}
 
 // What a call with a limit gives.
-Term make_chunk(Process& process, Table& table, Term match, const ScanPortion& scanned, const ScanState& state) {
+Term make_chunk(Process& process, Table& table, Term match, const ScanPortion& scanned,
+                const ScanState& state) {
   Heap& heap = process.heap;
   Term results = scanned.results;
   Term rest = Term::nil();
@@ -39,29 +51,35 @@ Term make_chunk(Process& process, Table& table, Term match, const ScanPortion& s
     results = taken.finish();
   }
   if (scanned.is_at_end && rest.is_nil()) return tuple_of(heap, results, kEndOfTable);
-  const Term continuation = tuple_of(heap, table.make_identifier(heap), scanned.is_at_end ? Term::nil() : scanned.last_key, boolean(scanned.is_at_end), size_term(state.limit),
-               as_compiled(process, match), rest, size_term(state.direction == kBackward ? 1 : 0), Term::small(0));
+  const Term continuation =
+      tuple_of(heap, table.make_identifier(heap), scanned.is_at_end ? Term::nil() : scanned.last_key,
+               boolean(scanned.is_at_end), size_term(state.limit), as_compiled(process, match), rest,
+               size_term(state.direction == kBackward ? 1 : 0), Term::small(0));
   return tuple_of(heap, results, continuation);
 }
 
 Term resume_scan(Process& process, Term id, Term match, Term last_key, Term open_results, ScanState state);
 
-Term scan(Process& process, Table& table, const MatchProgram& program, Term match, Term last_key, Term open_results, ScanState state) {
+Term scan(Process& process, Table& table, const MatchProgram& program, Term match, Term last_key,
+          Term open_results, ScanState state) {
   ScanPortion portion = scan_portion(process, table, program, last_key, state);
   if (!portion.is_at_end && state.count < state.limit) {
-    return continue_later<kRetrying<resume_scan>>(process, table.make_identifier(process.heap), as_compiled(process, match), portion.last_key,
-                                                  extend_open_list(process.heap, open_results, portion.results), state);
+    return continue_later<kRetrying<resume_scan>>(
+        process, table.make_identifier(process.heap), as_compiled(process, match), portion.last_key,
+        extend_open_list(process.heap, open_results, portion.results), state);
   }
   if (state.action != kSelect) return size_term(state.count);
   portion.results = close_open_list(process.heap, open_results, portion.results);
-  return state.limit == ScanState::kNoLimit ? portion.results : make_chunk(process, table, match, portion, state);
+  return state.limit == ScanState::kNoLimit ? portion.results
+                                            : make_chunk(process, table, match, portion, state);
 }
 
 Access access_for(ScanAction action) { return action >= kDelete ? Access::kWrite : Access::kRead; }
 
 Term resume_scan(Process& process, Term id, Term match, Term last_key, Term open_results, ScanState state) {
   return with_table(process, id, access_for(state.action), [&](Table& table) {
-    return scan(process, table, resource_of<CompiledMatch>(match)->program, match, last_key, open_results, state);
+    return scan(process, table, resource_of<CompiledMatch>(match)->program, match, last_key, open_results,
+                state);
   });
 }
 
@@ -72,7 +90,8 @@ Term start_scan(Process& process, Term id, Term specification, Term limit, ScanS
       state.limit = size_up_to(limit, kMaxSmall).value_or(0);
       if (state.limit == 0) return process.badarg();
     }
-    if (state.action == kReplace && table.options.type == TableType::kBag) return fail_because(process, "table_type"_atom);
+    if (state.action == kReplace && table.options.type == TableType::kBag)
+      return fail_because(process, "table_type"_atom);
     MatchProgram program;
     if (!compile_match(specification, program).empty()) return process.badarg();
     if (state.action == kReplace && !keeps_keys(program, table.options.key_index)) return process.badarg();
@@ -127,15 +146,19 @@ Term select_next(Process& process, Term continuation) {
 
 // Outside a table, a specification must have a clause.
 std::string_view compile_alone(Term specification, MatchProgram& program) {
-  return specification.is_nil() ? "A match specification must have a clause." : compile_match(specification, program);
+  return specification.is_nil() ? "A match specification must have a clause."
+                                : compile_match(specification, program);
 }
 
 Term match_spec_compile(Process& process, Term specification) {
   MatchProgram program;
-  return compile_alone(specification, program).empty() ? CompiledMatch::make(process, specification) : process.badarg();
+  return compile_alone(specification, program).empty() ? CompiledMatch::make(process, specification)
+                                                       : process.badarg();
 }
 
-Term is_compiled_ms(Process& /*process*/, Term term) { return boolean(resource_of<CompiledMatch>(term) != nullptr); }
+Term is_compiled_ms(Process& /*process*/, Term term) {
+  return boolean(resource_of<CompiledMatch>(term) != nullptr);
+}
 
 // Puts the results before `results`, the last first.
 Term match_spec_run_reversed(Process& process, Term list, Term match, Term results) {
@@ -143,7 +166,8 @@ Term match_spec_run_reversed(Process& process, Term list, Term match, Term resul
   if (compiled == nullptr) return process.badarg();
   Matcher matcher(process, compiled->program);
   const ListStop stop = walk_portion(process, list, [&](Term subject) {
-    if (const Term result = matcher.run(subject); !result.is_none()) results = cons(process.heap, result, results);
+    if (const Term result = matcher.run(subject); !result.is_none())
+      results = cons(process.heap, result, results);
     return true;
   });
   if (stop.is_early()) return continue_later<match_spec_run_reversed>(process, stop.rest, match, results);
@@ -153,11 +177,13 @@ Term match_spec_run_reversed(Process& process, Term list, Term match, Term resul
 Term match_spec_test(Process& process, Term subject, Term specification, Term kind) {
   Heap& heap = process.heap;
   if (kind == "trace"_atom)
-    return process.fail("unsupported_builtin"_atom, tuple_of(heap, "erlang"_atom, "match_spec_test"_atom, Term::small(3)));
+    return process.fail("unsupported_builtin"_atom,
+                        tuple_of(heap, "erlang"_atom, "match_spec_test"_atom, Term::small(3)));
   if (kind != "table"_atom) return process.badarg();
   MatchProgram program;
   if (const std::string_view error = compile_alone(specification, program); !error.empty())
-    return tuple_of(heap, "error"_atom, list_of(heap, tuple_of(heap, "error"_atom, make_string(heap, error))));
+    return tuple_of(heap, "error"_atom,
+                    list_of(heap, tuple_of(heap, "error"_atom, make_string(heap, error))));
   const Term result = Matcher(process, program).run(subject);
   return tuple_of(heap, "ok"_atom, result.is_none() ? boolean(false) : result, Term::nil(), Term::nil());
 }

@@ -44,7 +44,9 @@ struct NewOptions {
     if (option == "named_table"_atom) return table.is_named = true;
     if (option == "compressed"_atom) return table.is_compressed = true;
     // As in OTP, naming a default does not undo another choice.
-    return option == "set"_atom || option == "protected"_atom || read_choice(kTypeNames, option, table.type) || read_choice(kProtectionNames, option, table.protection);
+    return option == "set"_atom || option == "protected"_atom ||
+           read_choice(kTypeNames, option, table.type) ||
+           read_choice(kProtectionNames, option, table.protection);
   }
 
   bool read_pair(Term name, Term value) {
@@ -64,7 +66,8 @@ struct NewOptions {
   const TableOptions& finish() {
     if (table.protection == Protection::kPrivate) table.write_concurrency = boolean(false);
     const bool is_usual = table.type == TableType::kOrderedSet || table.write_concurrency == "auto"_atom;
-    table.has_decentralized_counters = table.write_concurrency != boolean(false) && decentralized_counters.value_or(is_usual);
+    table.has_decentralized_counters =
+        table.write_concurrency != boolean(false) && decentralized_counters.value_or(is_usual);
     return table;
   }
 
@@ -113,7 +116,8 @@ Term give_away(Process& process, Term id, Term receiver, Term gift) {
     if (!receiver.is_pid() || !process.runtime.signals().is_alive(receiver)) return process.badarg();
     if (table.owner != process.pid) return fail_because(process, "not_owner"_atom);
     if (receiver == process.pid) return fail_because(process, "owner"_atom);
-    return process.runtime.tables().give_away(process, table, receiver, gift) ? boolean(true) : process.badarg();
+    return process.runtime.tables().give_away(process, table, receiver, gift) ? boolean(true)
+                                                                              : process.badarg();
   });
 }
 
@@ -160,14 +164,16 @@ Term describe_fixations(Process& process, const Table& table, bool is_monotonic)
   const std::int64_t microseconds = table.fixed_since_system / 1000;
   const Term time = is_monotonic ? make_integer(heap, table.fixed_since_monotonic)
                                  : tuple_of(heap, Term::small(microseconds / kMillion / kMillion),
-                                            Term::small(microseconds / kMillion % kMillion), Term::small(microseconds % kMillion));
+                                            Term::small(microseconds / kMillion % kMillion),
+                                            Term::small(microseconds % kMillion));
   return tuple_of(heap, time, fixations.finish());
 }
 
 Term describe(Process& process, Table& table, Term item) {
   const TableOptions& options = table.options;
   if (item == "size"_atom) return size_term(total(process, table, &Shard::size));
-  if (item == "memory"_atom) return size_term((sizeof(Table) + total(process, table, &Shard::memory_bytes)) / sizeof(Word));
+  if (item == "memory"_atom)
+    return size_term((sizeof(Table) + total(process, table, &Shard::memory_bytes)) / sizeof(Word));
   if (item == "id"_atom) return table.make_identifier(process.heap);
   if (item == "name"_atom) return table.name;
   if (item == "owner"_atom) return table.owner;
@@ -186,7 +192,8 @@ Term describe(Process& process, Table& table, Term item) {
   if (item == "stats"_atom && table.is_ordered()) return boolean(false);
   // These two describe the insides of OTP's tables.
   if (item == "stats"_atom || item == "binary"_atom)
-    return process.fail("unsupported_builtin"_atom, tuple_of(process.heap, "ets"_atom, "info"_atom, Term::small(2)));
+    return process.fail("unsupported_builtin"_atom,
+                        tuple_of(process.heap, "ets"_atom, "info"_atom, Term::small(2)));
   if (item != "heir"_atom) return process.badarg();
   const Hold hold(process.runtime.tables().mutex());
   return table.heir.is_none() ? "none"_atom : table.heir;
@@ -207,8 +214,21 @@ Term info_item(Process& process, Term id, Term item) {
 }
 
 Term info(Process& process, Term id) {
-  constexpr std::array kItems{"id"_atom, "decentralized_counters"_atom, "read_concurrency"_atom, "write_concurrency"_atom, "compressed"_atom, "memory"_atom,
-      "owner"_atom, "heir"_atom, "name"_atom, "size"_atom, "node"_atom, "named_table"_atom, "type"_atom, "keypos"_atom, "protection"_atom};
+  constexpr std::array kItems{"id"_atom,
+                              "decentralized_counters"_atom,
+                              "read_concurrency"_atom,
+                              "write_concurrency"_atom,
+                              "compressed"_atom,
+                              "memory"_atom,
+                              "owner"_atom,
+                              "heir"_atom,
+                              "name"_atom,
+                              "size"_atom,
+                              "node"_atom,
+                              "named_table"_atom,
+                              "type"_atom,
+                              "keypos"_atom,
+                              "protection"_atom};
   return inspect(process, id, [&](Table& table) {
     ListBuilder items(process.heap);
     for (const Term item : kItems) items.push(tuple_of(process.heap, item, describe(process, table, item)));

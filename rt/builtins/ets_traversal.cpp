@@ -17,7 +17,8 @@ Term step_from(Process& process, Term id, Term term) {
       bool is_exhausted = false;
       const Term result = read_shard(process, table, shard, [&] {
         // OTP finds its way on from a deleted key only in these tables, and programs may count on the error.
-        if (after && !table.is_ordered() && !table.is_fixed && shard.find(*after) == nullptr) return process.badarg();
+        if (after && !table.is_ordered() && !table.is_fixed && shard.find(*after) == nullptr)
+          return process.badarg();
         Entry entry{};
         is_exhausted = shard.collect(after, Way, {}, {&entry, 1}) == 0;
         if (is_exhausted) return kEndOfTable;
@@ -53,7 +54,8 @@ Term hash_slot(Process& process, const Table& table, std::size_t number) {
   const Word width = ~Word{0} / slots_per_shard + 1;
   const Word first = number % slots_per_shard * width;
   Term objects = Term::nil();
-  for (const Entry entry : table.shards()[number / slots_per_shard].hashed().between(first, first + width - 1))
+  for (const Entry entry :
+       table.shards()[number / slots_per_shard].hashed().between(first, first + width - 1))
     objects = fetch_objects(process, entry, objects);
   return objects;
 }

@@ -64,10 +64,14 @@ class Draft {
 };
 
 // Here and below, there is no default if `fallback` is none.
-bool is_fit_default(const Table& table, Term fallback) { return fallback.is_none() || table.can_hold(fallback); }
+bool is_fit_default(const Table& table, Term fallback) {
+  return fallback.is_none() || table.can_hold(fallback);
+}
 
-// Commits the draft unless `edit` fails. `absent` gives the result if there is neither an object nor a default.
-[[gnu::always_inline]] inline Term update(Process& process, const Table& table, Term term, Term fallback, auto absent, auto edit) {
+// Commits the draft unless `edit` fails. `absent` gives the result if there is neither an object nor a
+// default.
+[[gnu::always_inline]] inline Term update(Process& process, const Table& table, Term term, Term fallback,
+                                          auto absent, auto edit) {
   const Key key = table.key(term);
   return write_key(table, key, [&](Shard& shard) {
     Entry* const entry = shard.find(key);
@@ -88,8 +92,9 @@ Term count(Process& process, Draft& draft, std::span<const Term> operation) {
   const Term old = draft.get(*index);
   const Term increment = operation[1];
   if (!old.is_integer()) return process.badarg();
-  Term value = old.is_small() && increment.is_small() ? make_integer(process.heap, old.as_small() + increment.as_small())
-                                                      : arithmetic::add(process.heap, old, increment);
+  Term value = old.is_small() && increment.is_small()
+                   ? make_integer(process.heap, old.as_small() + increment.as_small())
+                   : arithmetic::add(process.heap, old, increment);
   if (!value.is_integer()) return process.system_limit();
   // A sum with 0 may be the stored bignum itself.
   if (value == old && !value.is_small()) value = copy_term(value, process.heap);

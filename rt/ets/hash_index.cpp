@@ -27,7 +27,8 @@ HashIndex::~HashIndex() {
 
 // `slots` may be the segment's own.
 void HashIndex::refill(Segment& segment, std::span<const Slot> slots) {
-  const auto count = static_cast<std::size_t>(std::ranges::count_if(slots, [](const Slot& slot) { return slot.code != kGap; }));
+  const auto count = static_cast<std::size_t>(
+      std::ranges::count_if(slots, [](const Slot& slot) { return slot.code != kGap; }));
   segment.count = static_cast<std::uint32_t>(count);
   segment.homes = static_cast<std::uint32_t>(std::max(kMinHomes, std::bit_ceil(count + count / 2 + 1)));
   std::vector<Slot> filled(segment.homes + kOverflowSlots);
@@ -55,7 +56,8 @@ void HashIndex::split(Word code) {
   segment_bytes_ += sizeof(Segment);
   const Word middle = last & ~(kGap >> upper->depth);
   for (std::size_t i = directory_position(middle); i <= directory_position(last); ++i) directory_[i] = upper;
-  const auto boundary = std::ranges::find_if(lower.slots, [&](const Slot& slot) { return slot.code != kGap && slot.code >= middle; });
+  const auto boundary = std::ranges::find_if(
+      lower.slots, [&](const Slot& slot) { return slot.code != kGap && slot.code >= middle; });
   refill(*upper, {boundary, lower.slots.end()});
   refill(lower, {lower.slots.begin(), boundary});
 }
@@ -67,11 +69,12 @@ void HashIndex::make_room(Word code) {
   }
   Segment& segment = segment_of(code);
   const bool may_split = segment.depth < depth_ || directory_.size() < kMaxPlacesPerEntry * count_;
-  segment.homes >= kSegmentHomes && may_split ? split(code) : refill(segment, segment.slots);
+  segment.homes >= kSegmentHomes&& may_split ? split(code) : refill(segment, segment.slots);
 }
 
 Entry* HashIndex::find_or_add(Key key, Entry entry) {
-  if (directory_.empty() || segment_of(key.code).count >= segment_of(key.code).homes / 4 * 3) make_room(key.code);
+  if (directory_.empty() || segment_of(key.code).count >= segment_of(key.code).homes / 4 * 3)
+    make_room(key.code);
   Segment& segment = segment_of(key.code);
   Slot* slot = segment.first_from(key.code);
   for (; slot->code == key.code; ++slot) {

@@ -22,7 +22,9 @@ constexpr int kRankBits = 3;
 constexpr int kSizeBits = 4;
 
 // Keeps the top bits of `rest`.
-constexpr Word ranked(Rank rank, Word rest = 0) { return static_cast<Word>(rank) << (64 - kRankBits) | rest >> kRankBits; }
+constexpr Word ranked(Rank rank, Word rest = 0) {
+  return static_cast<Word>(rank) << (64 - kRankBits) | rest >> kRankBits;
+}
 
 Word abbreviate_number(Term number) {
   constexpr auto kLimit = static_cast<double>(kMaxSmall);
@@ -47,7 +49,8 @@ Word abbreviate_outside(Term term) {
     const auto count = static_cast<unsigned>(std::min<std::size_t>(bit_size(term), 64));
     return ranked(Rank::kBits, count == 0 ? 0 : load_bits(bit_address(term), count) << (64 - count));
   }
-  return ranked(term.is_list() || term.is_map() || term.is_native_record() ? Rank::kAfterTuples : Rank::kBeforeTuples);
+  return ranked(term.is_list() || term.is_map() || term.is_native_record() ? Rank::kAfterTuples
+                                                                           : Rank::kBeforeTuples);
 }
 
 }  // namespace

@@ -13,15 +13,39 @@ namespace clause::ets {
 namespace {
 
 // The builtins of the module erlang that a specification may call, apart from length/1.
-constexpr std::array kCallable{
-    "+"_atom, "-"_atom, "*"_atom, "/"_atom, "div"_atom, "rem"_atom, "<"_atom, "=<"_atom, ">"_atom, ">="_atom, "=="_atom, "/="_atom, "=:="_atom, "=/="_atom,
-    "band"_atom, "bor"_atom, "bxor"_atom, "bnot"_atom, "bsl"_atom, "bsr"_atom, "not"_atom, "xor"_atom, "abs"_atom, "binary_part"_atom, "bit_size"_atom, "byte_size"_atom,
-    "ceil"_atom, "element"_atom, "float"_atom, "floor"_atom, "hd"_atom, "is_atom"_atom, "is_binary"_atom, "is_bitstring"_atom, "is_boolean"_atom, "is_float"_atom,
-    "is_function"_atom, "is_integer"_atom, "is_list"_atom, "is_map"_atom, "is_map_key"_atom, "is_number"_atom, "is_pid"_atom, "is_port"_atom, "is_record"_atom,
-    "is_reference"_atom, "is_tuple"_atom, "map_get"_atom, "map_size"_atom, "max"_atom, "min"_atom, "node"_atom, "round"_atom, "self"_atom, "size"_atom, "tl"_atom, "trunc"_atom, "tuple_size"_atom};
+constexpr std::array kCallable{"+"_atom,           "-"_atom,
+                               "*"_atom,           "/"_atom,
+                               "div"_atom,         "rem"_atom,
+                               "<"_atom,           "=<"_atom,
+                               ">"_atom,           ">="_atom,
+                               "=="_atom,          "/="_atom,
+                               "=:="_atom,         "=/="_atom,
+                               "band"_atom,        "bor"_atom,
+                               "bxor"_atom,        "bnot"_atom,
+                               "bsl"_atom,         "bsr"_atom,
+                               "not"_atom,         "xor"_atom,
+                               "abs"_atom,         "binary_part"_atom,
+                               "bit_size"_atom,    "byte_size"_atom,
+                               "ceil"_atom,        "element"_atom,
+                               "float"_atom,       "floor"_atom,
+                               "hd"_atom,          "is_atom"_atom,
+                               "is_binary"_atom,   "is_bitstring"_atom,
+                               "is_boolean"_atom,  "is_float"_atom,
+                               "is_function"_atom, "is_integer"_atom,
+                               "is_list"_atom,     "is_map"_atom,
+                               "is_map_key"_atom,  "is_number"_atom,
+                               "is_pid"_atom,      "is_port"_atom,
+                               "is_record"_atom,   "is_reference"_atom,
+                               "is_tuple"_atom,    "map_get"_atom,
+                               "map_size"_atom,    "max"_atom,
+                               "min"_atom,         "node"_atom,
+                               "round"_atom,       "self"_atom,
+                               "size"_atom,        "tl"_atom,
+                               "trunc"_atom,       "tuple_size"_atom};
 
 const Builtin* find_callable(Term name, std::size_t arity) {
-  if (std::ranges::find(kCallable, name) == kCallable.end() || (name == "is_record"_atom && arity != 3)) return nullptr;
+  if (std::ranges::find(kCallable, name) == kCallable.end() || (name == "is_record"_atom && arity != 3))
+    return nullptr;
   return find_builtin({"erlang"_atom, name, static_cast<std::uint32_t>(arity)});
 }
 
@@ -34,7 +58,8 @@ class Compiler {
   }
 
   std::string_view compile(Term specification) {
-    for (; specification.is_cons() && error_.empty(); specification = specification.tail()) compile_clause(specification.head());
+    for (; specification.is_cons() && error_.empty(); specification = specification.tail())
+      compile_clause(specification.head());
     if (!specification.is_nil()) refuse("A match specification must be a list.");
     return error_;
   }
@@ -148,7 +173,8 @@ class Compiler {
   // The register that will have the value, once the steps that this adds are done.
   Register plan(Term expression, Use use) {
     const bool is_quoted = is_tuple_of_size(expression, 2) && expression.as_tuple()[0] == "const"_atom;
-    const bool is_built = expression.is_cons() || expression.is_map() || expression == "$$"_atom || is_tuple_construction(expression);
+    const bool is_built = expression.is_cons() || expression.is_map() || expression == "$$"_atom ||
+                          is_tuple_construction(expression);
     if (!is_quoted && (is_built || expression.is_tuple())) {
       const Register value = new_register();
       const Register result = is_built ? value : for_use(value, use);
@@ -157,7 +183,8 @@ class Compiler {
     }
     if (expression == "$_"_atom) return for_use(kSubject, use);
     if (const std::optional<std::uint32_t> number = variable_number(expression)) {
-      if (const auto variable = variables_.find(*number); variable != variables_.end()) return for_use(variable->second, use);
+      if (const auto variable = variables_.find(*number); variable != variables_.end())
+        return for_use(variable->second, use);
       refuse("A variable is used that the head does not bind.");
     }
     const Term constant = is_quoted ? expression.as_tuple()[1] : expression;
@@ -171,7 +198,8 @@ class Compiler {
     return copy;
   }
 
-  void plan_operation(Op op, Register target, std::span<const Term> operands, Use use, const Builtin* builtin = nullptr) {
+  void plan_operation(Op op, Register target, std::span<const Term> operands, Use use,
+                      const Builtin* builtin = nullptr) {
     const std::uint32_t first = size_of(program_.operands);
     steps_.push_back({Step::Kind::kEmit, {op, target, 0, first, size_of(operands), builtin}});
     for (const Term operand : operands) program_.operands.push_back(plan(operand, use));
@@ -182,10 +210,12 @@ class Compiler {
       plan_operation(Op::kMakeCons, target, cell_slots(expression), use);
     } else if (expression.is_map()) {
       std::vector<Term> keys_and_values;
-      for (const auto [key, value] : MapEntries(expression)) keys_and_values.insert(keys_and_values.end(), {key, value});
+      for (const auto [key, value] : MapEntries(expression))
+        keys_and_values.insert(keys_and_values.end(), {key, value});
       plan_operation(Op::kMakeMap, target, keys_and_values, use);
     } else if (expression.is_atom()) {
-      steps_.push_back({Step::Kind::kEmit, {Op::kMakeList, target, 0, size_of(program_.operands), size_of(variables_)}});
+      steps_.push_back(
+          {Step::Kind::kEmit, {Op::kMakeList, target, 0, size_of(program_.operands), size_of(variables_)}});
       for (const auto& [number, variable] : variables_) program_.operands.push_back(for_use(variable, use));
     } else if (is_tuple_construction(expression)) {
       plan_operation(Op::kMakeTuple, target, expression.as_tuple()[0].as_tuple(), use);

@@ -21,8 +21,10 @@ bool rebuilds(Term pattern, Term expression) {
       if (!is_bound(matched) || !exactly_equal(matched, built.as_tuple()[1])) return false;
     } else if (matched.is_tuple()) {
       const std::span<const Term> fields = matched.as_tuple();
-      if (!is_tuple_construction(built) || !is_tuple_of_size(built.as_tuple()[0], fields.size())) return false;
-      for (std::size_t i = 0; i < fields.size(); ++i) pairs.emplace_back(fields[i], built.as_tuple()[0].as_tuple()[i]);
+      if (!is_tuple_construction(built) || !is_tuple_of_size(built.as_tuple()[0], fields.size()))
+        return false;
+      for (std::size_t i = 0; i < fields.size(); ++i)
+        pairs.emplace_back(fields[i], built.as_tuple()[0].as_tuple()[i]);
     } else if (matched.is_cons() && built.is_cons()) {
       pairs.emplace_back(matched.head(), built.head());
       pairs.emplace_back(matched.tail(), built.tail());
@@ -36,7 +38,8 @@ bool rebuilds(Term pattern, Term expression) {
 
 bool keeps_key(const MatchProgram::MatchClause& clause, std::size_t key_index) {
   const auto key_in = [&](Term tuple) {
-    return tuple.is_tuple() && tuple.as_tuple().size() > key_index ? tuple.as_tuple()[key_index] : Term::none();
+    return tuple.is_tuple() && tuple.as_tuple().size() > key_index ? tuple.as_tuple()[key_index]
+                                                                   : Term::none();
   };
   if (!clause.body.tail().is_nil()) return false;
   const Term result = clause.body.head();
@@ -54,7 +57,8 @@ bool keeps_key(const MatchProgram::MatchClause& clause, std::size_t key_index) {
 }  // namespace
 
 bool keeps_keys(const MatchProgram& program, std::size_t key_index) {
-  return std::ranges::all_of(program.clauses, [&](const auto& clause) { return keeps_key(clause, key_index); });
+  return std::ranges::all_of(program.clauses,
+                             [&](const auto& clause) { return keeps_key(clause, key_index); });
 }
 
 }  // namespace clause::ets

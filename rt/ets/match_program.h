@@ -24,12 +24,12 @@ inline constexpr Register kRegisterFile = 1;
 
 enum class Op : std::uint8_t {
   // The head. Each looks at word `index` of the object in `source`. The clause fails if that does not match.
-  kBind,     // puts it in `target`
-  kSame,     // it is exactly the term in `target`
-  kTuple,    // it is a tuple of `count` elements; puts it in `target`
-  kCons,     // it is a list cell; puts it in `target`
-  kMap,      // it is a map; puts it in `target`
-  kMapValue, // puts the value of the map in `source`, for the key in register `index`, in `target`
+  kBind,      // puts it in `target`
+  kSame,      // it is exactly the term in `target`
+  kTuple,     // it is a tuple of `count` elements; puts it in `target`
+  kCons,      // it is a list cell; puts it in `target`
+  kMap,       // it is a map; puts it in `target`
+  kMapValue,  // puts the value of the map in `source`, for the key in register `index`, in `target`
 
   // Expressions write to `target`, and read `source` or the `count` operands from `index`. One that fails
   // in a guard fails the clause; in a body it gives 'EXIT'.

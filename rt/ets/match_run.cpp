@@ -33,7 +33,8 @@ Term Matcher::run(Term subject, const Object* object) {
 // Of an instruction with operands. None if it fails.
 Term Matcher::compute(const Instruction& instruction) {
   arguments_.resize(instruction.count, boost::container::default_init);
-  for (std::size_t i = 0; i < instruction.count; ++i) arguments_[i] = registers_[program_.operands[instruction.index + i]];
+  for (std::size_t i = 0; i < instruction.count; ++i)
+    arguments_[i] = registers_[program_.operands[instruction.index + i]];
   const std::span<const Term> arguments(arguments_.data(), instruction.count);
   Heap& heap = process_.heap;
   switch (instruction.op) {

@@ -16,7 +16,8 @@ Object::Pointer Object::copy_of(Term tuple) {
   for (const Term field : fields) {
     if (needs_copy(field)) part_words += copy_size_words(field);
   }
-  auto* const block = static_cast<Word*>(::operator new((tuple_words + part_words + kOverheadWords) * sizeof(Word)));
+  auto* const block =
+      static_cast<Word*>(::operator new((tuple_words + part_words + kOverheadWords) * sizeof(Word)));
   Word* const start = block + 1;
   std::copy_n(tuple.object(), tuple_words, start);
   BlockDestination destination(start + tuple_words);

@@ -124,8 +124,8 @@ void OrderedIndex::erase(Key key) {
   tree_->bookmark.reset();
 }
 
-std::size_t OrderedIndex::collect(std::optional<Key> after, Direction direction, std::span<const Term> patterns,
-                                  std::span<Entry> out) const {
+std::size_t OrderedIndex::collect(std::optional<Key> after, Direction direction,
+                                  std::span<const Term> patterns, std::span<Entry> out) const {
   if (tree_ == nullptr) return 0;
   const Items& items = tree_->items;
   const Order order{key_index_};
@@ -139,7 +139,9 @@ std::size_t OrderedIndex::collect(std::optional<Key> after, Direction direction,
   std::size_t count = 0;
   while (count != out.size() && next != end) {
     const Item& item = is_forward ? *next++ : *--next;
-    const auto is_passed = [&](const Prefix& prefix) { return is_forward ? order(prefix, item) : order(item, prefix); };
+    const auto is_passed = [&](const Prefix& prefix) {
+      return is_forward ? order(prefix, item) : order(item, prefix);
+    };
     if (!prefixes.empty() && std::ranges::all_of(prefixes, is_passed)) break;
     out[count++] = item.entry;
   }

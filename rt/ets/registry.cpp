@@ -20,7 +20,8 @@ bool destroy_portion(std::vector<Indexes>& contents) {
 
 class Disposal : public Task {
  public:
-  Disposal(Registry& registry, std::vector<Indexes> contents) : registry_(registry), contents_(std::move(contents)) {}
+  Disposal(Registry& registry, std::vector<Indexes> contents)
+      : registry_(registry), contents_(std::move(contents)) {}
   void run(Worker& /*worker*/) override { registry_.dispose(std::move(contents_)); }
 
  private:
@@ -132,7 +133,8 @@ bool Registry::remove(Table& table) {
 }
 
 void Registry::dispose(std::vector<Indexes> contents) {
-  if (destroy_portion(contents)) runtime_.executor().post(std::make_shared<Disposal>(*this, std::move(contents)));
+  if (destroy_portion(contents))
+    runtime_.executor().post(std::make_shared<Disposal>(*this, std::move(contents)));
 }
 
 bool Registry::rename(Table& table, Term name) {
@@ -181,7 +183,8 @@ void Registry::fix(Process& process, Table& table) {
   }
   if (!table.is_fixed.exchange(true)) {
     table.fixed_since_monotonic = std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
-    table.fixed_since_system = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+    table.fixed_since_system =
+        std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
   }
   table.fixations.emplace_back(process.pid, 1);
   note_tie(process.pid);
@@ -236,7 +239,9 @@ std::shared_ptr<Registry> make_registry(Runtime& runtime) {
   return std::make_shared<Registry>(runtime, runtime.executor().worker_count());
 }
 
-void release_tables_of(Process& process, Worker& worker) { process.runtime.tables().release_tables_of(process.pid, worker); }
+void release_tables_of(Process& process, Worker& worker) {
+  process.runtime.tables().release_tables_of(process.pid, worker);
+}
 
 void delete_all_tables(Runtime& runtime) { runtime.tables().clear(); }
 

@@ -18,7 +18,12 @@ constexpr std::size_t kPortionWords = kSliceReductions * kWordsPerReduction;
 class Scan {
  public:
   Scan(Process& process, Table& table, const MatchProgram& program, Term last_key, ScanState& state)
-      : process_(process), table_(table), state_(state), matcher_(process, program), results_(process.heap), last_key_(last_key) {
+      : process_(process),
+        table_(table),
+        state_(state),
+        matcher_(process, program),
+        results_(process.heap),
+        last_key_(last_key) {
     for (const MatchProgram::MatchClause& clause : program.clauses) {
       if (table.can_hold(clause.head)) {
         key_patterns_.push_back(clause.head.as_tuple()[table.options.key_index]);
@@ -55,7 +60,8 @@ class Scan {
   bool look_up_keys() {
     const auto precedes = [&](Term left, Term right) {
       if (!table_.is_ordered()) return compare_keys(left, right) < 0;
-      return state_.direction == Direction::kForward ? compare_terms(left, right) < 0 : compare_terms(left, right) > 0;
+      return state_.direction == Direction::kForward ? compare_terms(left, right) < 0
+                                                     : compare_terms(left, right) > 0;
     };
     std::ranges::sort(key_patterns_, precedes);
     Term last = last_key_;
@@ -77,7 +83,8 @@ class Scan {
     std::optional<Key> after = last_key_.is_none() ? std::nullopt : std::optional(table_.key(last_key_));
     for (std::size_t number = after ? table_.shard_number(*after) : 0; number < table_.shards().size();) {
       bool has_more = false;
-      if (is_due_to_stop() || !with_shard(number, [&](Shard& shard) { has_more = visit_run(shard, after); })) return false;
+      if (is_due_to_stop() || !with_shard(number, [&](Shard& shard) { has_more = visit_run(shard, after); }))
+        return false;
       after = has_more ? std::optional(table_.key(last_key_)) : std::nullopt;
       if (!has_more) ++number;
     }
@@ -89,11 +96,14 @@ class Scan {
     constexpr std::size_t kMinRunEntries = 16;
     std::array<Entry, kRunEntries> run;
     const std::size_t wanted = std::clamp(state_.limit - state_.count, kMinRunEntries, kRunEntries);
-    const std::size_t count = shard.collect(after, state_.direction, {key_patterns_.data(), key_patterns_.size()}, std::span(run).first(wanted));
+    const std::size_t count = shard.collect(
+        after, state_.direction, {key_patterns_.data(), key_patterns_.size()}, std::span(run).first(wanted));
     for (std::size_t i = 0; i < std::min(count, kPrefetchDistance); ++i) run[i].prefetch();
     for (std::size_t i = 0; i < count; ++i) {
       if (i + kPrefetchDistance < count) run[i + kPrefetchDistance].prefetch();
-      const auto note_key = [&] { last_key_ = copy_term(run[i].first().field(table_.options.key_index), process_.heap); };
+      const auto note_key = [&] {
+        last_key_ = copy_term(run[i].first().field(table_.options.key_index), process_.heap);
+      };
       // An entry that is written may be gone afterwards, so a run that writes is never cut short.
       if (state_.action >= ScanAction::kDelete) {
         if (i + 1 == count) note_key();
@@ -144,7 +154,8 @@ class Scan {
 
 }  // namespace
 
-ScanPortion scan_portion(Process& process, Table& table, const MatchProgram& program, Term last_key, ScanState& state) {
+ScanPortion scan_portion(Process& process, Table& table, const MatchProgram& program, Term last_key,
+                         ScanState& state) {
   return Scan(process, table, program, last_key, state).run();
 }
 

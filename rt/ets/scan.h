@@ -29,6 +29,7 @@ struct ScanPortion {
 };
 
 // Goes on after `last_key`, or starts if that is none. It does nothing more once the table is not open.
-ScanPortion scan_portion(Process& process, Table& table, const MatchProgram& program, Term last_key, ScanState& state);
+ScanPortion scan_portion(Process& process, Table& table, const MatchProgram& program, Term last_key,
+                         ScanState& state);
 
 }  // namespace clause::ets

@@ -7,7 +7,8 @@ namespace clause::ets {
 void Shard::insert(Key key, Object::Pointer object) {
   const std::size_t words = object->memory_words();
   const Entry alone(object.get());
-  Entry* const entry = is_ordered() ? indexes_.ordered.find_or_add(key, alone) : indexes_.hashed.find_or_add(key, alone);
+  Entry* const entry =
+      is_ordered() ? indexes_.ordered.find_or_add(key, alone) : indexes_.hashed.find_or_add(key, alone);
   if (entry == nullptr) {
     std::ignore = object.release();
   } else if (type_ == TableType::kSet || is_ordered()) {
@@ -56,7 +57,8 @@ Indexes Shard::take_all() {
 }
 
 std::size_t Shard::memory_bytes() const {
-  return sizeof(Shard) + object_words_ * sizeof(Word) + indexes_.hashed.memory_bytes() + indexes_.ordered.memory_bytes();
+  return sizeof(Shard) + object_words_ * sizeof(Word) + indexes_.hashed.memory_bytes() +
+         indexes_.ordered.memory_bytes();
 }
 
 }  // namespace clause::ets

@@ -19,9 +19,12 @@ struct Indexes {
 
 class alignas(64) Shard {
  public:
-  Shard(TableType type, std::size_t key_index) : type_(type), indexes_{HashIndex(key_index), OrderedIndex(key_index)} {}
+  Shard(TableType type, std::size_t key_index)
+      : type_(type), indexes_{HashIndex(key_index), OrderedIndex(key_index)} {}
 
-  const Entry* find(Key key) const { return is_ordered() ? indexes_.ordered.find(key) : indexes_.hashed.find(key); }
+  const Entry* find(Key key) const {
+    return is_ordered() ? indexes_.ordered.find(key) : indexes_.hashed.find(key);
+  }
   Entry* find(Key key) { return is_ordered() ? indexes_.ordered.find(key) : indexes_.hashed.find(key); }
 
   // As ets:insert/2 does for the type of table. `key` is the object's.
@@ -36,7 +39,8 @@ class alignas(64) Shard {
   // See OrderedIndex. A hash table has one direction, and no use for prefixes.
   std::size_t collect(std::optional<Key> after, Direction direction, std::span<const Term> prefixes,
                       std::span<Entry> out) const {
-    return is_ordered() ? indexes_.ordered.collect(after, direction, prefixes, out) : indexes_.hashed.collect(after, out);
+    return is_ordered() ? indexes_.ordered.collect(after, direction, prefixes, out)
+                        : indexes_.hashed.collect(after, out);
   }
   const HashIndex& hashed() const { return indexes_.hashed; }
   OrderedIndex& ordered() { return indexes_.ordered; }

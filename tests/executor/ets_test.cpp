@@ -22,7 +22,8 @@ Term object(Actor& self, int key, int value) {
 Script write(Actor& self, int seed, Term parent) {
   for (int round = 0; round < kRounds; ++round) {
     const int key = (round * 7 + seed * 131) % kKeys;
-    co_await ets(self, "insert"_atom, kTable, self.list(object(self, key, round), object(self, -1 - key, round)));
+    co_await ets(self, "insert"_atom, kTable,
+                 self.list(object(self, key, round), object(self, -1 - key, round)));
     co_await ets(self, "delete"_atom, kTable, Term::small((key + 300) % kKeys));
     co_await ets(self, "update_counter"_atom, kTable, "counter"_atom, Term::small(1));
     co_await self.compute(100);
@@ -57,9 +58,11 @@ TEST_P(Tables, ReadersSeeWholeObjectsAndNoUpdateIsLost) {
     for (const Term type : {"set"_atom, "ordered_set"_atom}) {
       co_await ets(main, "new"_atom, kTable, main.list(type, "public"_atom, "named_table"_atom));
       co_await ets(main, "insert"_atom, kTable, main.tuple("counter"_atom, Term::small(0)));
-      for (int key = 0; key < kKeys; ++key) co_await ets(main, "insert"_atom, kTable, object(main, -1 - key, 0));
+      for (int key = 0; key < kKeys; ++key)
+        co_await ets(main, "insert"_atom, kTable, object(main, -1 - key, 0));
       const Term parent = main.pid();
-      for (int i = 0; i < kWriters; ++i) co_await main.spawn([=](Actor& self) { return write(self, i, parent); });
+      for (int i = 0; i < kWriters; ++i)
+        co_await main.spawn([=](Actor& self) { return write(self, i, parent); });
       for (int i = 0; i < kReaders; ++i) co_await main.spawn([=](Actor& self) { return read(self, parent); });
       for (int i = 0; i < kWriters + kReaders; ++i) EXPECT_EQ(co_await main.receive(), "done"_atom);
       EXPECT_EQ(co_await ets(main, "lookup_element"_atom, kTable, "counter"_atom, Term::small(2)),
