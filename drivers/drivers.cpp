@@ -1,6 +1,5 @@
 #include "drivers/drivers.h"
 
-#include "rt/heap/literals.h"
 #include "rt/runtime.h"
 #include "rt/term/text.h"
 
@@ -15,9 +14,8 @@ void install(Runtime& runtime) {
   });
 
   // os:cmd/1 expects this of OTP's boot.
-  Runtime::PersistentTerms& terms = runtime.persistent_terms();
-  static const Term shell = make_literal(make_string(terms.heap, "/bin/sh"));
-  terms.table.put(terms.heap, "kernel_os_cmd_shell"_atom, shell);
+  Heap heap;
+  runtime.persistent_terms().put("kernel_os_cmd_shell"_atom, make_string(heap, "/bin/sh"));
 }
 
 }  // namespace clause::drivers

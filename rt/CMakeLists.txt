@@ -20,3 +20,5 @@ clause_library(clause_rt .)
 target_sources(clause_rt PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/adaptors.o)
 target_link_libraries(clause_rt PUBLIC Boost::headers fmt::fmt Threads::Threads PRIVATE ${gmp} ${pcre2} ZLIB::ZLIB)
 target_link_libraries(clause_rt PRIVATE ${ABSL_LOGGING_LIBRARY})
+set_source_files_properties(builtins/system_info.cpp PROPERTIES
+  COMPILE_DEFINITIONS CLAUSE_ARCHITECTURE="${CMAKE_SYSTEM_PROCESSOR}-unknown-linux-gnu")

@@ -9,6 +9,7 @@
 #include "rt/executor/executor.h"
 #include "rt/executor/offload.h"
 #include "rt/executor/signals.h"
+#include "rt/heap/persistent_terms.h"
 #include "rt/port/port_table.h"
 #include "rt/process/process_table.h"
 
@@ -60,12 +61,6 @@ class Runtime {
   // The first of `count` numbers that nobody else gets. They count from 1.
   Word take_numbers(Word count) { return next_number_.fetch_add(count); }
 
-  // The table of persistent_term: its keys and values are literals.
-  struct PersistentTerms {
-    std::mutex mutex;
-    Heap heap;
-    Dictionary table;
-  };
   PersistentTerms& persistent_terms() { return persistent_terms_; }
 
   // What builtins remember from one call to the next.
@@ -75,7 +70,19 @@ class Runtime {
     // The last readings of erlang:statistics/1 and erlang:now/0.
     std::atomic<std::int64_t> runtime_milliseconds = 0;
     std::atomic<std::int64_t> wall_clock_milliseconds = 0;
+    std::atomic<std::int64_t> reductions = 0;
+    std::atomic<std::int64_t> exact_reductions = 0;
     std::atomic<std::int64_t> now_microseconds = 0;
+    // The bytes that have passed through ports.
+    alignas(64) std::atomic<std::uint64_t> input_bytes = 0;
+    std::atomic<std::uint64_t> output_bytes = 0;
+
+    alignas(64) std::atomic<Term> system_logger = "logger"_atom;
+    // Whether erlang:system_flag/2 has changed `spawn_flags`, with which new processes start.
+    std::atomic<bool> has_spawn_flags = false;
+    Mutex mutex;
+    ProcessFlags spawn_flags CLAUSE_GUARDED_BY(mutex);
+    Term clock_service CLAUSE_GUARDED_BY(mutex) = Term::none();
   };
   BuiltinState& builtin_state() { return builtin_state_; }
 

@@ -23,4 +23,8 @@ struct CodePages {
 };
 CodePages map_code_pages(std::size_t bytes);
 
+// What this program has in RAM: all of it, and the pages that machine code has been written to.
+std::size_t resident_bytes();
+std::size_t resident_code_bytes();
+
 }  // namespace clause

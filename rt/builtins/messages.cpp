@@ -17,11 +17,11 @@ Term find_name(Process& process, Term name) {
 
 // None if it raises or the sender is doomed, and `false` if the destination is a busy port.
 [[gnu::always_inline]] inline Term try_to_send(Process& sender, Term destination, Term message,
-                                               bool may_wait) {
+                                               bool may_wait, bool has_priority = false) {
   if (unless_doomed(sender, message).is_none()) return Term::none();
   Term pid = destination;
   if (destination.is_reference()) {
-    send_to_alias(sender, destination.reference_number(), message);
+    send_to_alias(sender, destination.reference_number(), message, has_priority);
     return boolean(true);
   }
   if (destination.is_atom()) pid = find_name(sender, destination);
@@ -46,13 +46,15 @@ Term send_message(Process& sender, Term destination, Term message) {
 
 Term send_with_options(Process& sender, Term destination, Term message, Term options) {
   bool may_wait = true;
+  bool has_priority = false;
   const bool are_valid = read_options(options, [&](Term name, Term value) {
     may_wait = may_wait && name != "nosuspend"_atom;
+    has_priority = has_priority || name == "priority"_atom;
     return value.is_none() &&
            (name == "nosuspend"_atom || name == "noconnect"_atom || name == "priority"_atom);
   });
   if (!are_valid) return sender.badarg();
-  const Term is_sent = try_to_send(sender, destination, message, may_wait);
+  const Term is_sent = try_to_send(sender, destination, message, may_wait, has_priority);
   if (is_sent != boolean(false)) return is_sent.is_none() ? is_sent : "ok"_atom;
   return may_wait ? retry_when_unblocked(sender, "send"_atom, {destination, message, options})
                   : "nosuspend"_atom;

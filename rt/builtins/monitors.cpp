@@ -10,6 +10,7 @@ namespace clause {
 std::optional<MonitorOptions> read_monitor_options(Term list) {
   MonitorOptions options;
   const bool is_valid = read_options(list, [&](Term name, Term value) {
+    if (name == "priority"_atom && value.is_none()) return options.has_priority = true;
     if (name == "tag"_atom) return !(options.tag = value).is_none();
     options.alias = value == "explicit_unalias"_atom  ? Watch::Alias::kUntilUnalias
                     : value == "demonitor"_atom       ? Watch::Alias::kUntilDemonitor
@@ -21,7 +22,8 @@ std::optional<MonitorOptions> read_monitor_options(Term list) {
 }
 
 Term monitor_process(Process& watcher, Term item, const MonitorOptions& options) {
-  Watch& watch = add_watch(watcher, options.alias);
+  Watch& watch = add_watch(watcher, options.alias, options.has_priority);
+  watch.is_for_clock = options.is_for_clock;
   watch.is_for_port = options.is_for_port;
   if (!options.tag.is_none()) watch.tag = Message::copy_of({options.tag});
   const Term reference = make_reference(watcher.heap, watch.reference);
@@ -31,7 +33,16 @@ Term monitor_process(Process& watcher, Term item, const MonitorOptions& options)
 
 namespace {
 
+Term monitor_clock(Process& process, Term item, Term option_list) {
+  std::optional<MonitorOptions> options = read_monitor_options(option_list);
+  if (item != "clock_service"_atom || !options) return process.badarg();
+  options->is_for_clock = true;
+  const Term service = clock_service(process);
+  return service.is_none() ? process.system_limit() : monitor_process(process, service, *options);
+}
+
 Term monitor_with(Process& process, Term type, Term item, Term option_list) {
+  if (type == "time_offset"_atom) return monitor_clock(process, item, option_list);
   if (is_tuple_of_size(item, 2) && item.as_tuple()[0].is_atom() && item.as_tuple()[1] == kLocalNode)
     item = item.as_tuple()[0];
   std::optional<MonitorOptions> options = read_monitor_options(option_list);
@@ -77,11 +88,13 @@ Term demonitor(Process& process, Term reference) { return demonitor_with(process
 
 Term alias_with(Process& process, Term options) {
   Watch::Alias alias = Watch::Alias::kUntilUnalias;
+  bool has_priority = false;
   const bool are_valid = read_options(options, [&](Term name, Term value) {
+    if (name == "priority"_atom && value.is_none()) return has_priority = true;
     alias = name == "reply"_atom ? Watch::Alias::kUntilReply : Watch::Alias::kUntilUnalias;
     return value.is_none() && (name == "reply"_atom || name == "explicit_unalias"_atom);
   });
-  return are_valid ? make_reference(process.heap, add_watch(process, alias).reference) : process.badarg();
+  return are_valid ? make_reference(process.heap, add_watch(process, alias, has_priority).reference) : process.badarg();
 }
 
 Term alias(Process& process) { return alias_with(process, Term::nil()); }

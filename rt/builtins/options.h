@@ -23,7 +23,18 @@ struct MonitorOptions {
   Watch::Alias alias = Watch::Alias::kNo;
   Term tag = Term::none();
   bool is_for_port = false;
+  bool is_for_clock = false;
+  bool has_priority = false;
 };
+
+// Of a list that may only hold `priority`: whether it does. Nothing, if it is no such list.
+inline std::optional<bool> read_priority_option(Term list) {
+  const bool is_valid = read_options(list, [](Term name, Term value) { return name == "priority"_atom && value.is_none(); });
+  return is_valid ? std::optional(list.is_cons()) : std::nullopt;
+}
+
+// time.cpp: the process that tells its monitors of changes to the time offset. None at the limit of processes.
+Term clock_service(Process& caller);
 
 // monitors.cpp
 std::optional<MonitorOptions> read_monitor_options(Term list);

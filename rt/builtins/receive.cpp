@@ -11,6 +11,11 @@ namespace {
 constexpr std::int64_t kMaxTimeoutMilliseconds = 0xFFFF'FFFF;
 
 Term peek(Process& process) {
+  if (process.takes_priority_messages) [[unlikely]] {
+    admit_all_messages(process);
+    process.mailbox.look_again_if_overtaken();
+    return process.mailbox.peek();
+  }
   while (process.mailbox.peek().is_none() && admit_next_message(process)) {
   }
   return process.mailbox.peek();

@@ -4,12 +4,14 @@
 
 #include "rt/base/standard_streams.h"
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/options.h"
 #include "rt/executor/mail.h"
 #include "rt/executor/report.h"
 #include "rt/runtime.h"
 
 #include "rt/term/construct.h"
 #include "rt/term/identifier.h"
+#include "rt/term/map.h"
 #include "rt/term/print.h"
 #include "rt/term/text.h"
 
@@ -19,6 +21,29 @@ namespace {
 Term this_node(Caller& /*caller*/) { return kLocalNode; }
 
 Term connected_nodes(Caller& /*caller*/) { return Term::nil(); }
+
+// `kinds` is one kind of node, or a list of them.
+Term nodes_of_kind(Caller& caller, Term kinds) {
+  bool has_this = false;
+  const bool are_valid = read_options(kinds.is_list() ? kinds : list_of(caller.heap, kinds), [&](Term kind, Term value) {
+    const bool is_this = kind == "this"_atom || kind == "known"_atom;
+    has_this = has_this || is_this;
+    return value.is_none() && (is_this || kind == "visible"_atom || kind == "hidden"_atom || kind == "connected"_atom);
+  });
+  if (!are_valid) return caller.badarg();
+  return has_this ? list_of(caller.heap, kLocalNode) : Term::nil();
+}
+
+Term nodes_with_info(Caller& caller, Term kinds, Term options) {
+  if (!options.is_map()) return caller.badarg();
+  Term info = empty_map(caller.heap);
+  for (const auto [key, is_wanted] : MapEntries(options)) {
+    if (!is_boolean(is_wanted) || (key != "node_type"_atom && key != "connection_id"_atom)) return caller.badarg();
+    if (is_wanted == boolean(true)) info = map_put(caller.heap, info, key, key == "node_type"_atom ? "this"_atom : "undefined"_atom);
+  }
+  const Term nodes = nodes_of_kind(caller, kinds);
+  return nodes.is_cons() ? list_of(caller.heap, tuple_of(caller.heap, nodes.head(), info)) : nodes;
+}
 
 Term node_of(Caller& caller, Term term) {
   return term.is_pid() || term.is_port() || term.is_reference() ? kLocalNode : caller.badarg();
@@ -80,6 +105,8 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "node", this_node>(kPure, Type::kOtherAtom),
     builtin<"erlang", "node", node_of>(kPure, Type::kOtherAtom),
     builtin<"erlang", "nodes", connected_nodes>(kPure, Type::kNil),
+    builtin<"erlang", "nodes", nodes_of_kind>(kPure, Type::kList),
+    builtin<"erlang", "nodes", nodes_with_info>(kPure, Type::kList),
     builtin<"erlang", "make_ref", make_ref>(kImpure, Type::kReference),
     builtin<"erlang", "unique_integer", unique_integer>(kImpure, Type::kSmall),
     builtin<"erlang", "unique_integer", unique_integer_with>(kImpure, Type::kSmall),

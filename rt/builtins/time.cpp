@@ -2,7 +2,10 @@
 #include <chrono>
 
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/options.h"
+#include "rt/executor/mail.h"
 #include "rt/runtime.h"
+#include "rt/term/compare.h"
 #include "rt/term/construct.h"
 #include "rt/term/number.h"
 
@@ -83,10 +86,44 @@ Term now(Process& process) {
   return make_timestamp(process.heap, std::max(reading, last + 1));
 }
 
-// Read once, so that it is the same from call to call.
+// It is the same from call to call, until the system's clock is set.
 Term time_offset(Caller& caller) {
-  static const std::int64_t offset = nanoseconds_now<system_clock>() - nanoseconds_now<steady_clock>();
-  return make_integer(caller.heap, offset);
+  constexpr std::int64_t kSmallestStepNanoseconds = 1'000'000;
+  static std::atomic<std::int64_t> offset = nanoseconds_now<system_clock>() - nanoseconds_now<steady_clock>();
+  while (true) {
+    // The offset lies between these two, however long the thread was held up.
+    const std::int64_t before = nanoseconds_now<steady_clock>();
+    const std::int64_t system = nanoseconds_now<system_clock>();
+    const std::int64_t least = system - nanoseconds_now<steady_clock>();
+    const std::int64_t known = offset;
+    if (known > least - kSmallestStepNanoseconds && known < system - before + kSmallestStepNanoseconds)
+      return make_integer(caller.heap, known);
+    offset = least;
+  }
+}
+
+Function& clock_watcher(Process& process) {
+  return export_function(process, {"clause_system"_atom, "watch_clock"_atom, 1});
+}
+
+// One turn of the clock service, which never returns. `told` is the offset that its monitors know.
+Term watch_clock(Process& process, Term told) {
+  const Term offset = time_offset(process);
+  if (!exactly_equal(offset, told)) {
+    std::vector<std::pair<Term, Word>> monitors;
+    {
+      const Hold hold(process.slot.lock);
+      for (const Watch& watch : process.slot.watchers) {
+        if (watch.is_for_clock) monitors.emplace_back(watch.watcher, watch.reference);
+      }
+    }
+    for (const auto& [watcher, reference] : monitors)
+      deliver(process.runtime, *process.worker, watcher, {offset, Letter::Kind::kDown, reference});
+  }
+  fetch_inbox(process);
+  process.deadline = Clock::now() + std::chrono::seconds(1);
+  process.save_call(clock_watcher(process), {&offset, 1});
+  return process.suspend(Unwinding::kWaiting);
 }
 
 Term time_offset_in_unit(Caller& caller, Term unit) {
@@ -103,6 +140,7 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "time_offset", time_offset>(kReads, Type::kInteger),
     builtin<"erlang", "time_offset", time_offset_in_unit>(kReads, Type::kInteger),
     builtin<"erlang", "convert_time_unit", convert_time_unit>(kPure, Type::kInteger),
+    builtin<"clause_system", "watch_clock", watch_clock>(kImpure),
     builtin<"os", "system_time", native_time<system_clock>>(kReads, Type::kInteger),
     builtin<"os", "system_time", time_in_unit<system_clock>>(kReads, Type::kInteger),
     builtin<"os", "perf_counter", native_time<steady_clock>>(kReads, Type::kInteger),
@@ -110,6 +148,18 @@ constexpr Builtin kRows[] = {
 };
 
 }  // namespace
+
+Term clock_service(Process& caller) {
+  Runtime::BuiltinState& state = caller.runtime.builtin_state();
+  Function& body = clock_watcher(caller);
+  const Hold hold(state.mutex);
+  if (state.clock_service.is_pid() && caller.runtime.signals().is_alive(state.clock_service)) return state.clock_service;
+  Process* const service = caller.runtime.executor().create(body, std::array{time_offset(caller)});
+  if (service == nullptr) return Term::none();
+  state.clock_service = service->pid;
+  caller.runtime.executor().enqueue(*caller.worker, *service);
+  return state.clock_service;
+}
 
 std::span<const Builtin> time_builtins() { return kRows; }
 

@@ -11,6 +11,11 @@ namespace {
 // The arguments are in the process.
 Term call_undefined(Process& process, Export& entry) {
   const Term argument_list = list_from(process.heap, {process.arguments, entry.name.arity});
+  if (const Mfa handler{process.flags().error_handler, "undefined_function"_atom, 3};
+      handler.module != kDefaultProcessFlags.error_handler && handler != entry.name) {
+    std::ranges::copy(std::array{entry.name.module, entry.name.function, argument_list}, process.arguments);
+    return process.tail_call(process.runtime.code().export_of(handler));
+  }
   Export& fallback =
       process.runtime.code().export_of({entry.name.module, "$handle_undefined_function"_atom, 2});
   if (Function* target = fallback.target; target != &fallback) {

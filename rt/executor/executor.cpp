@@ -73,6 +73,7 @@ Executor::Executor(Runtime& runtime, std::size_t worker_count)
 Process* Executor::create(Function& function, std::span<const Term> arguments) {
   Process* const process = runtime_.processes().create();
   if (process == nullptr) return nullptr;
+  process->initial_call = function.kind == FunctionKind::kExport ? &function.name : nullptr;
   boost::container::small_vector<Term, 4> copies;
   for (const Term argument : arguments) copies.push_back(copy_term(argument, process->heap));
   process->save_call(function, {copies.data(), copies.size()});
@@ -106,6 +107,8 @@ void Executor::release_processes() {
   runtime_.ports().shut_all();
   runtime_.offloader().abandon();
   pool_.drop_tasks();
+  // The worker may be about to go, with its runtime.
+  if (current_worker_ == &first_worker()) current_worker_ = nullptr;
 }
 
 void Executor::stop(int status) {
@@ -194,6 +197,46 @@ void Executor::forget(Process& ended) {
   if (std::exchange(ended.slot.has_had_timers, false)) message_timers().cancel_all_for(ended.pid);
 }
 
+// A subject that is waiting is woken for the errand, and then goes back to its wait by itself.
+bool Executor::post_errand(Worker& worker, Term pid, std::function<void(Process&)> run, std::shared_ptr<Blocker> waiter) {
+  Process* woken = nullptr;
+  const bool is_alive = runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
+    slot.add_errand(std::move(run), std::move(waiter));
+    if (slot.state != State::kWaiting) return;
+    slot.state = State::kOwned;
+    woken = &*slot.process;
+  });
+  if (woken != nullptr) wake(worker, *woken);
+  return is_alive;
+}
+
+bool Executor::visit_if_idle(Worker& worker, Term pid, const std::function<void(Process&)>& visit) {
+  Process* subject = nullptr;
+  std::shared_ptr<Blocker> blocker;  // keeps it from being let go meanwhile
+  runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
+    if (slot.state == State::kBlocked && slot.blocked_by != nullptr) blocker = slot.blocked_by->weak_from_this().lock();
+    if (slot.state != State::kWaiting && blocker == nullptr) return;
+    slot.state = State::kOwned;
+    subject = &*slot.process;
+  });
+  if (subject == nullptr) return false;
+  const std::size_t message_count = subject->mailbox.messages().size();
+  visit(*subject);
+  // The visit may have admitted mail that came meanwhile.
+  const bool has_new_mail = subject->mailbox.messages().size() != message_count;
+  const SliceEnd end{blocker != nullptr ? kBlocked : has_new_mail ? kYielded : kWaiting};
+  subject->blocker = std::move(blocker);
+  put_down(worker, *subject, end);
+  if (worker.queue.size() != 0) pool_.announce_work();
+  return true;
+}
+
+void Executor::count_collection(std::size_t reclaimed_words) {
+  if (current_worker_ == nullptr) return;
+  current_worker_->collections.add(1);
+  current_worker_->reclaimed_words.add(static_cast<std::int64_t>(reclaimed_words));
+}
+
 void Executor::start_timer(std::unique_ptr<MessageTimers::Timer> timer) {
   const Term destination = timer->destination;
   if (message_timers().start(std::move(timer))) pool_.announce_deadline();
@@ -235,7 +278,9 @@ void Executor::work(Worker& worker, bool is_searching) {
       if (has_other_work(worker)) pool_.announce_work();
       run_with_successors(worker, *process);
     } else if (!has_run_task) {
+      worker.is_busy.store(false, std::memory_order_relaxed);
       pool_.find_work(worker, false);
+      worker.is_busy.store(true, std::memory_order_relaxed);
     }
   }
 }
@@ -271,6 +316,8 @@ void Executor::run_with_successors(Worker& worker, Process& first) {
     }
     if (!attend(worker, *process)) continue;
     const SliceEnd end = run_slice(*process, worker, reductions);
+    worker.slices.add(1);
+    worker.reductions.add(reductions - process->budget.left - process->budget.withheld);
     reductions = process->budget.left - 1;
     put_down(worker, *process, end);
   }
@@ -285,7 +332,7 @@ bool Executor::attend(Worker& worker, Process& process) {
 
 // Gives up a process whose slice has ended.
 void Executor::put_down(Worker& worker, Process& process, SliceEnd end) {
-  if (end.reason == kReturned || end.reason == kRaised) {
+  if (end.reason == kReturned || end.reason == kRaised || end.reason == kSignalled) {
     runtime_.signals().finish(worker, process, end);
     return;
   }
@@ -301,6 +348,7 @@ void Executor::put_down(Worker& worker, Process& process, SliceEnd end) {
     if (slot.needs_attention.load(std::memory_order_relaxed)) continue;
     if (end.reason == kBlocked) {
       slot.state = State::kBlocked;
+      slot.blocked_by = blocker.get();
     } else if (end.reason == kWaiting && slot.inbox.empty() && !std::exchange(slot.was_poked, false)) {
       slot.state = State::kWaiting;
     } else {

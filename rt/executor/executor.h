@@ -15,7 +15,7 @@
 namespace clause {
 
 // Keeps a process blocked for as long as anyone holds it. The process then goes on with `result`.
-class Blocker {
+class Blocker : public std::enable_shared_from_this<Blocker> {
  public:
   explicit Blocker(const Process& blocked) : runtime_(blocked.runtime), pid_(blocked.pid) {}
   Blocker(const Blocker&) = delete;
@@ -67,6 +67,11 @@ class Executor {
   // Drops the timers of a process that is marked as ended.
   void forget(Process& ended);
 
+  // Has the process's owner call `run` once its frames are saved, and holds `waiter` until then. False if it has ended.
+  bool post_errand(Worker& worker, Term pid, std::function<void(Process&)> run, std::shared_ptr<Blocker> waiter = nullptr);
+  // Takes a process that is waiting or blocked, calls `visit`, and puts it back. False if it was neither.
+  bool visit_if_idle(Worker& worker, Term pid, const std::function<void(Process&)>& visit);
+
   void start_timer(std::unique_ptr<MessageTimers::Timer> timer);
   MessageTimers& message_timers() { return timers_.messages(); }
 
@@ -79,6 +84,10 @@ class Executor {
   bool should_yield(Process& process);
   // Lets other workers have what this one was keeping for itself.
   void before_long_pause(Process& process);
+
+  // Those that have started.
+  std::span<const std::unique_ptr<Worker>> workers() const { return pool_.started(); }
+  static void count_collection(std::size_t reclaimed_words);
 
   // The worker of this thread, within run() or invoke().
   static Worker& current_worker() { return *current_worker_; }

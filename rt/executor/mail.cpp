@@ -40,11 +40,16 @@ void accept(Process& process, const Letter& letter) {
     process.mailbox.append(letter.term);
     return;
   }
+  if (letter.kind == Letter::Kind::kPriority) {
+    process.mailbox.insert_with_priority(letter.term);
+    return;
+  }
   refund_mail(process, letter.term);
+  const bool has_priority = process.takes_priority_messages && is_priority_letter(process, letter);
   const Term message = open_watched_letter(process, letter);
   if (message.is_none()) return;
   if (limits_mail(process.runtime)) charge_mail(process.runtime, process.slot, process.pid, message);
-  process.mailbox.append(message);
+  has_priority ? process.mailbox.insert_with_priority(message) : process.mailbox.append(message);
 }
 
 void accept_copy(Process& process, Letter letter) {
@@ -112,10 +117,10 @@ void send(Process& sender, Term pid, Term message) {
   accept(sender, {message});
 }
 
-void send_to_alias(Process& sender, Word reference, Term message) {
+void send_to_alias(Process& sender, Word reference, Term message, bool has_priority) {
   sender.charge(1);
   send_to_slot(sender, slot_of_alias(sender.runtime, reference), Term::none(),
-               {message, Letter::Kind::kToAlias, reference});
+               {message, has_priority ? Letter::Kind::kToAliasWithPriority : Letter::Kind::kToAlias, reference});
 }
 
 ProcessSlot* slot_of_alias(Runtime& runtime, Word reference) {

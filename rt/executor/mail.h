@@ -14,7 +14,7 @@ namespace clause {
 void deliver(Runtime& runtime, Worker& worker, Term pid, const Letter& letter);
 void send(Process& sender, Term pid, Term message);
 // Does nothing unless the reference is an active alias.
-void send_to_alias(Process& sender, Word reference, Term message);
+void send_to_alias(Process& sender, Word reference, Term message, bool has_priority = false);
 // Where the alias leads if it is active, which only that process knows; or null.
 ProcessSlot* slot_of_alias(Runtime& runtime, Word reference);
 

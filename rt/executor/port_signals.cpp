@@ -55,8 +55,8 @@ void Signals::announce_port_end(Cascade& cascade, const Port& port, Term reason)
   }
   if (names_.erase(relations.name) != 0) ++names_version_;
   for (const Term pid : sorted_links(port.id)) {
-    forget_link(pid, port.id);
-    if (!port.settings.is_hidden) signal(cascade, port.id, pid, reason, Force::kOrdinary);
+    const Letter::Kind kind = forget_link(pid, port.id);
+    if (!port.settings.is_hidden) signal(cascade, port.id, pid, reason, Force::kOrdinary, kind);
   }
   links_.erase(port.id);
   for (const auto& [reference, watcher] : relations.watchers)

@@ -13,18 +13,31 @@ bool Signals::relate(Term party) {
       party, [](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { slot.is_related = true; });
 }
 
-bool Signals::link(Term pid, Term other) {
+bool Signals::link(Term pid, Term other, bool has_priority) {
   if (other == pid) return true;
   const Hold hold(mutex_);
   if (!relate(other) || !relate(pid)) return false;
-  links_[pid].try_emplace(other, ++link_count_);
-  links_[other].try_emplace(pid, link_count_);
+  const Link made{++link_count_, Letter::Kind::kPlain};
+  links_[pid].try_emplace(other, made).first->second.kind = has_priority ? Letter::Kind::kPriority : Letter::Kind::kPlain;
+  links_[other].try_emplace(pid, made);
   return true;
 }
 
-void Signals::forget_link(Term pid, Term other) {
+bool Signals::has_priority_link(Term pid) {
+  const Hold hold(mutex_);
   const auto found = links_.find(pid);
-  if (found != links_.end() && found->second.erase(other) != 0 && found->second.empty()) links_.erase(found);
+  return found != links_.end() && std::ranges::any_of(found->second, [](const auto& entry) { return entry.second.kind == Letter::Kind::kPriority; });
+}
+
+Letter::Kind Signals::forget_link(Term pid, Term other) {
+  const auto found = links_.find(pid);
+  if (found == links_.end()) return Letter::Kind::kPlain;
+  const auto link = found->second.find(other);
+  if (link == found->second.end()) return Letter::Kind::kPlain;
+  const Letter::Kind kind = link->second.kind;
+  found->second.erase(link);
+  if (found->second.empty()) links_.erase(found);
+  return kind;
 }
 
 void Signals::unlink(Term pid, Term other) {
@@ -38,7 +51,7 @@ std::vector<Term> Signals::sorted_links(Term pid) {
   if (found == links_.end()) return {};
   std::vector<Term> others;
   for (const auto& [other, number] : found->second) others.push_back(other);
-  std::ranges::sort(others, {}, [&](Term other) { return found->second.at(other); });
+  std::ranges::sort(others, {}, [&](Term other) -> Word { return found->second.at(other).number; });
   return others;
 }
 

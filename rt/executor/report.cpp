@@ -67,6 +67,20 @@ bool has_error_info(Term frame) {
 
 void write_error(std::string_view text) { write_to_descriptor(kStandardError, text); }
 
+void write_error_report(std::string_view text) {
+  using namespace std::chrono;
+  const system_clock::time_point now = system_clock::now();
+  const std::tm local = fmt::localtime(system_clock::to_time_t(now));
+  write_error(fmt::format("=ERROR REPORT==== {}-{:%b-%Y::%T}.{:06} ===\n{}\n\n", local.tm_mday, local,
+                          duration_cast<microseconds>(now.time_since_epoch()).count() % 1'000'000, text));
+}
+
+std::string describe_trace(Term trace) {
+  std::string text;
+  for (; trace.is_cons(); trace = trace.tail()) text += fmt::format("  in {}\n", describe_frame(trace.head()));
+  return text;
+}
+
 int report_main_ending(Worker& worker, Process& process, const SliceEnd& end) {
   if (end.reason == SliceEnd::Reason::kReturned) return 0;
   const bool raised = end.reason == SliceEnd::Reason::kRaised;
@@ -99,13 +113,7 @@ void report_crash(Worker& worker, const Process& process, Term reason) {
   const std::optional<std::string> laid_out =
       text_from_library(worker, process.runtime, "format"_atom, {&reason, 1});
   const std::string text = laid_out ? *laid_out : print_term(reason, kMaxReasonLength);
-  using namespace std::chrono;
-  const system_clock::time_point now = system_clock::now();
-  const std::tm local = fmt::localtime(system_clock::to_time_t(now));
-  write_error(fmt::format(
-      "=ERROR REPORT==== {}-{:%b-%Y::%T}.{:06} ===\nError in process {} with exit value:\n{}\n\n",
-      local.tm_mday, local, duration_cast<microseconds>(now.time_since_epoch()).count() % 1'000'000,
-      print_term(process.pid), text));
+  write_error_report(fmt::format("Error in process {} with exit value:\n{}", print_term(process.pid), text));
 }
 
 }  // namespace clause

@@ -1,6 +1,7 @@
 // What Clause writes on standard error when a process crashes.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "rt/base/check.h"
@@ -13,6 +14,12 @@ inline constexpr int kProgramFailureStatus = 127;
 
 // Writes after all that the program has written to standard output.
 void write_error(std::string_view text);
+
+// The same, under the heading of an error report.
+void write_error_report(std::string_view text);
+
+// A stack trace as text, with a line for each frame.
+std::string describe_trace(Term trace);
 
 // Reports a crash of the main process, if that is how it ended, and gives the exit status. The module that
 // the top frame's error_info names says what was wrong with the call, on this worker.

@@ -3,6 +3,7 @@
 
 #include "rt/executor/mail.h"
 #include "rt/executor/report.h"
+#include "rt/executor/suspension.h"
 #include "rt/executor/watches.h"
 #include "rt/port/port.h"
 #include "rt/process/exception.h"
@@ -49,14 +50,14 @@ void Signals::await_last_signals(Term pid) const {
   }
 }
 
-Term Signals::send_exit(Process& sender, Term target, Term reason, bool normal_ends_self) {
+Term Signals::send_exit(Process& sender, Term target, Term reason, bool normal_ends_self, Letter::Kind kind) {
   auto own = std::make_shared<Blocker>(sender);
   Cascade cascade{*sender.worker, {}, {own}};
   const Force force = reason == "kill"_atom                      ? Force::kKill
                       : normal_ends_self && target == sender.pid ? Force::kEvenIfNormal
                                                                  : Force::kOrdinary;
   if (target.is_pid()) {
-    signal(cascade, sender.pid, target, force == Force::kKill ? "killed"_atom : reason, force);
+    signal(cascade, sender.pid, target, force == Force::kKill ? "killed"_atom : reason, force, kind);
   } else if (const std::shared_ptr<Port> port = runtime_.ports().find(target)) {
     close_port(cascade, *port, reason);
   }
@@ -69,7 +70,7 @@ Term Signals::send_exit(Process& sender, Term target, Term reason, bool normal_e
   return block_on(sender, std::move(own), boolean(true));
 }
 
-void Signals::signal(Cascade& cascade, Term from, Term target, Term reason, Force force) {
+void Signals::signal(Cascade& cascade, Term from, Term target, Term reason, Force force, Letter::Kind kind) {
   Message::Pointer doom =
       reason != "normal"_atom || force != Force::kOrdinary ? Message::copy_of({reason}) : nullptr;
   bool is_trapped = false;
@@ -90,7 +91,7 @@ void Signals::signal(Cascade& cascade, Term from, Term target, Term reason, Forc
   if (!is_trapped) return;
   const std::array<Word, 4> message = {Header(Kind::kTuple, 3).word(), "EXIT"_atom.word(), from.word(),
                                        reason.word()};
-  deliver(runtime_, cascade.worker, target, {Term::tagged(message.data(), tag::kTuple)});
+  deliver(runtime_, cascade.worker, target, {Term::tagged(message.data(), tag::kTuple), kind});
 }
 
 void Signals::finish(Worker& worker, Process& process, SliceEnd end) {
@@ -145,6 +146,7 @@ void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
   if (has_tables) ets::release_tables_of(process, cascade.worker);
   drop_all_watches(process);
   announce_end(cascade, process, reason);
+  if (process.extras != nullptr) resume_all_suspended_by(cascade.worker, process);
   executor.forget(process);
   runtime_.processes().destroy(process);
 }
@@ -176,9 +178,9 @@ void Signals::announce_related_end(Cascade& cascade, Process& process, Term reas
   if (names_.erase(process.slot.name) != 0) ++names_version_;
   mark_ended(cascade, process.slot, true, watchers);
   for (const Term other : sorted_links(process.pid)) {
-    forget_link(other, process.pid);
+    const Letter::Kind kind = forget_link(other, process.pid);
     if (other.is_pid()) {
-      signal(cascade, process.pid, other, reason, Force::kOrdinary);
+      signal(cascade, process.pid, other, reason, Force::kOrdinary, kind);
     } else if (const auto shut = shut_ports.find(other); shut != shut_ports.end()) {
       announce_port_end(cascade, *shut->second, reason);
     }
@@ -186,24 +188,19 @@ void Signals::announce_related_end(Cascade& cascade, Process& process, Term reas
   links_.erase(process.pid);
 }
 
-// A subject that is waiting is woken for the errand, and then goes back to its wait by itself.
-Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect) {
+// A subject that is idle is inspected here and now. One that has work to do is asked, by an errand.
+Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect, Term otherwise) {
+  Executor& executor = caller.runtime.executor();
+  Term copy = Term::none();
+  if (executor.visit_if_idle(*caller.worker, pid, [&](Process& subject) { copy = copy_term(inspect(subject), caller.heap); })) return copy;
+
   auto blocker = std::make_shared<Blocker>(caller);
   const auto run = [inspect, &answer = blocker->result](Process& subject) {
     answer = Message::copy_of({inspect(subject)});
   };
-  Process* woken = nullptr;
-  const bool is_alive =
-      caller.runtime.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
-        slot.add_errand(run, blocker);
-        if (slot.state != State::kWaiting) return;
-        slot.state = State::kOwned;
-        woken = &*slot.process;
-      });
-  if (!is_alive) return "undefined"_atom;
-  if (woken != nullptr) caller.runtime.executor().wake(*caller.worker, *woken);
+  if (!executor.post_errand(*caller.worker, pid, run, blocker)) return otherwise;
   caller.blocker = std::move(blocker);
-  return caller.suspend(Unwinding::kBlocking, "undefined"_atom);
+  return caller.suspend(Unwinding::kBlocking, otherwise);
 }
 
 }  // namespace clause

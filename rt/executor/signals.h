@@ -31,7 +31,9 @@ class Signals {
   void await_last_signals(Term pid) const;
 
   // `other` may be a port, here and below. False if either has ended.
-  bool link(Term pid, Term other);
+  // With `has_priority`, the 'EXIT' that `pid` gets through it overtakes other messages.
+  bool link(Term pid, Term other, bool has_priority = false);
+  bool has_priority_link(Term pid);
   void unlink(Term pid, Term other);
   // In the order made.
   std::vector<Term> links_of(Term pid);
@@ -44,7 +46,7 @@ class Signals {
   std::vector<Term> names();
 
   // As exit/2 sends it. `normal` ends the sender itself if `normal_ends_self`. Returns as that builtin does.
-  Term send_exit(Process& sender, Term target, Term reason, bool normal_ends_self);
+  Term send_exit(Process& sender, Term target, Term reason, bool normal_ends_self, Letter::Kind kind = Letter::Kind::kPlain);
 
   // Ends a process that the caller owns, and all that this ends in turn. A doom overrides the reason.
   void finish(Worker& worker, Process& process, SliceEnd end);
@@ -72,9 +74,14 @@ class Signals {
     std::vector<std::shared_ptr<Blocker>> waiters;
   };
   enum class Force : std::uint8_t { kOrdinary, kEvenIfNormal, kKill };
+  struct Link {
+    Word number : 56;  // gives the order in which they were made
+    Letter::Kind kind : 8;  // of the 'EXIT' that this end gets
+  };
   using Watchers = std::vector<std::pair<Term, Word>>;
 
-  void signal(Cascade& cascade, Term from, Term target, Term reason, Force force);
+  // `kind` is that of the message, if the signal is trapped.
+  void signal(Cascade& cascade, Term from, Term target, Term reason, Force force, Letter::Kind kind = Letter::Kind::kPlain);
   void finish_one(Cascade& cascade, Process& process, SliceEnd end);
   void announce_end(Cascade& cascade, Process& process, Term reason);
   void announce_related_end(Cascade& cascade, Process& process, Term reason, Watchers& watchers);
@@ -86,12 +93,13 @@ class Signals {
   bool give_name(Term party, Term name) CLAUSE_REQUIRES(mutex_);
   bool mark_ended(Cascade& cascade, ProcessSlot& slot, bool holds_mutex, Watchers& watchers);
   std::vector<Term> sorted_links(Term pid) CLAUSE_REQUIRES(mutex_);
-  void forget_link(Term pid, Term other) CLAUSE_REQUIRES(mutex_);
+  // Gives the kind of that end.
+  Letter::Kind forget_link(Term pid, Term other) CLAUSE_REQUIRES(mutex_);
 
   Runtime& runtime_;
   Mutex mutex_;
-  // Both ways, each with a number that gives the order in which they were made.
-  boost::unordered_flat_map<Term, boost::unordered_flat_map<Term, Word>> links_ CLAUSE_GUARDED_BY(mutex_);
+  // Both ways.
+  boost::unordered_flat_map<Term, boost::unordered_flat_map<Term, Link>> links_ CLAUSE_GUARDED_BY(mutex_);
   Word link_count_ CLAUSE_GUARDED_BY(mutex_) = 0;
   boost::unordered_flat_map<Term, Term> names_ CLAUSE_GUARDED_BY(mutex_);
   boost::unordered_flat_map<Term, PortRelations> port_relations_ CLAUSE_GUARDED_BY(mutex_);
@@ -105,8 +113,8 @@ inline Term unless_doomed(Process& caller, Term result) {
 }
 
 // Calls `inspect` on the process while it is suspended, and returns as a builtin does,
-// with a copy of what that gave. The result is `undefined` if the process has ended. The subject may be the
+// with a copy of what that gave. The result is `otherwise` if the process has ended. The subject may be the
 // caller.
-Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect);
+Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect, Term otherwise = "undefined"_atom);
 
 }  // namespace clause

@@ -1,5 +1,6 @@
 #include "rt/executor/slice.h"
 
+#include "rt/executor/heap_limit.h"
 #include "rt/executor/report.h"
 #include "rt/process/exception.h"
 #include "rt/runtime.h"
@@ -20,14 +21,17 @@ bool may_continue(Process& process) {
   process.budget.restore();
   if (process.budget.left > 0) return true;
   if (!process.runs_alone && process.runtime.executor().should_yield(process)) return false;
+  process.worker->reductions.add(kSliceReductions - process.budget.left);
   grant(process, kSliceReductions);
   return true;
 }
 
-void collect(Process& process) {
+// False if its heap limit kills the process.
+bool collect(Process& process) {
   constexpr std::size_t kQuickHeapWords = std::size_t{1} << 17;
   if (process.heap.size_words() > kQuickHeapWords) process.runtime.executor().before_long_pause(process);
   process.collect();
+  return process.extras == nullptr || !enforce_heap_limit(process);
 }
 
 Term resume(Process& process, Point& point, const Term* values, Term result) {
@@ -68,7 +72,9 @@ SliceEnd run_slice(Process& process, Worker& worker, std::int64_t reductions) {
 
   while (!process.stack.empty()) {
     // Recursion that allocates nothing would otherwise never meet the limit.
-    if (process.heap.wants_collection() || process.held_words() > max_words) collect(process);
+    const bool must_collect = process.heap.wants_collection() || process.held_words() > max_words ||
+        (process.extras != nullptr && may_pass_heap_limit(process));
+    if (must_collect && !collect(process)) return {kSignalled, "killed"_atom};
     if (!may_continue(process)) return {kYielded};
     if (stress) process.heap.request_collection();
 

@@ -35,11 +35,13 @@ void end_monitor(Process& watcher, Watch& watch) {
 
 }  // namespace
 
-Watch& add_watch(Process& watcher, Watch::Alias alias) {
+Watch& add_watch(Process& watcher, Watch::Alias alias, bool has_priority) {
   auto watch = std::make_unique<Watch>();
   watch->reference = new_reference_number(watcher, alias != Watch::Alias::kNo);
   watch->watcher = watcher.pid;
   watch->alias = alias;
+  watch->has_priority = has_priority;
+  if (has_priority) watcher.takes_priority_messages = true;
   const Word reference = watch->reference;
   return *watcher.watches.emplace(reference, std::move(watch)).first->second;
 }
@@ -92,10 +94,15 @@ void drop_all_watches(Process& watcher) {
   for (const auto& [reference, watch] : watcher.watches) leave_target(watcher, *watch);
 }
 
+bool is_priority_letter(Process& watcher, const Letter& letter) {
+  const Watch* const watch = find_watch(watcher, letter.reference);
+  return watch != nullptr && watch->has_priority && letter.kind != Letter::Kind::kToAlias;
+}
+
 Term open_watched_letter(Process& watcher, const Letter& letter) {
   Watch* const watch = find_watch(watcher, letter.reference);
   if (watch == nullptr) return Term::none();
-  if (letter.kind == Letter::Kind::kToAlias) {
+  if (letter.kind != Letter::Kind::kDown) {
     if (watch->alias == Watch::Alias::kNo) return Term::none();
     if (watch->alias == Watch::Alias::kUntilReply) end_monitor(watcher, *watch);
     return letter.term;
@@ -103,7 +110,11 @@ Term open_watched_letter(Process& watcher, const Letter& letter) {
   if (watch->target.is_none()) return Term::none();
 
   Heap& heap = watcher.heap;
-  const Term tag = watch->tag == nullptr ? "DOWN"_atom : copy_term(watch->tag->letter.term, heap);
+  const Term usual_tag = watch->is_for_clock ? "CHANGE"_atom : "DOWN"_atom;
+  const Term tag = watch->tag == nullptr ? usual_tag : copy_term(watch->tag->letter.term, heap);
+  if (watch->is_for_clock) {
+    return tuple_of(heap, tag, make_reference(heap, letter.reference), "time_offset"_atom, "clock_service"_atom, letter.term);
+  }
   const Term item = watch->item.is_atom() ? tuple_of(heap, watch->item, kLocalNode) : watch->item;
   const Term type = watch->is_for_port ? "port"_atom : "process"_atom;
   // A closed port has let go of its watchers, and its 'DOWN' is delivered under Signals' mutex.

@@ -7,7 +7,7 @@
 namespace clause {
 
 // With a new reference. It does not monitor yet.
-Watch& add_watch(Process& watcher, Watch::Alias alias);
+Watch& add_watch(Process& watcher, Watch::Alias alias, bool has_priority);
 
 // `item` is a pid, a port or a name. If no such thing is alive, 'DOWN' is sent at once.
 // The watch may be gone afterwards.
@@ -20,6 +20,9 @@ bool stop_alias(Process& watcher, Word reference);
 bool has_alias(Process& watcher, Word reference);
 
 void drop_all_watches(Process& watcher);
+
+// Whether a letter for an alias or a monitor overtakes other messages.
+bool is_priority_letter(Process& watcher, const Letter& letter);
 
 // The message that a letter for an alias or a monitor becomes, or none if that is no longer active.
 Term open_watched_letter(Process& watcher, const Letter& letter);

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <deque>
 
+#include "rt/base/memory_tally.h"
 #include "rt/base/thread.h"
 #include "rt/process/process_slot.h"
 
@@ -70,6 +71,12 @@ struct Worker {
   // Woken by the running process, and owned by this worker. It gets the rest of the slice.
   alignas(64) Process* next = nullptr;
   std::size_t last_victim = 0;
+  // For erlang:statistics/1, which reads them from any thread.
+  Tally slices;
+  Tally reductions;
+  Tally collections;
+  Tally reclaimed_words;
+  std::atomic<bool> is_busy = true;
   std::array<Term, kMaxArity + 1> arguments;
 
   // A block of reference numbers.

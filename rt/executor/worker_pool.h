@@ -51,10 +51,11 @@ class WorkerPool {
   // For a busy worker with an empty queue: takes some work from one other that has a backlog.
   void balance(Worker& worker);
 
- private:
   std::span<const std::unique_ptr<Worker>> started() const {
     return {workers_.data(), started_count_.load()};
   }
+
+ private:
   bool is_timer_due() const;
   bool has_queued_work() const;
   bool search(Worker& worker);

@@ -6,6 +6,7 @@
 
 #include "rt/base/check.h"
 #include "rt/base/locks.h"
+#include "rt/base/memory_tally.h"
 #include "rt/base/virtual_memory.h"
 #include "rt/term/bits_layout.h"
 
@@ -71,6 +72,7 @@ std::size_t block_size_for(std::size_t words) {
 MemoryBlock allocate_block(std::size_t words) {
   words = block_size_for(words);
   const std::size_t bytes = bytes_for(words);
+  count_allocated(MemoryUse::kProcesses, words * sizeof(Word));
   if (const MemoryBlock spare = is_mapped(words) ? spares.take(words) : MemoryBlock(); spare.start != nullptr)
     return spare;
   auto* const start = static_cast<Word*>(!is_mapped(words)        ? std::malloc(bytes)
@@ -81,6 +83,7 @@ MemoryBlock allocate_block(std::size_t words) {
 }
 
 void free_block(MemoryBlock block) {
+  count_freed(MemoryUse::kProcesses, block.size_words() * sizeof(Word));
   if (!is_mapped(block.size_words())) {
     std::free(block.start);
     return;

@@ -22,6 +22,8 @@ class Collector {
   void visit(std::span<Term> roots);
   void visit(Term& root) { visit({&root, 1}); }
   void finish();
+  // Afterwards.
+  std::size_t reclaimed_words() const { return examined_words_ - std::min(examined_words_, copied_words_); }
 
  private:
   template <bool kFull>
@@ -43,6 +45,7 @@ class Collector {
   bool has_overflow_;
   Heap::OldGeneration condemned_;  // the old generation, during a full collection
   std::size_t root_words_ = 0;
+  std::size_t examined_words_;
 
   // Copies go to top_. Those in `unscanned_`, then those from `scan_` on, may still point to originals.
   Word* top_ = nullptr;

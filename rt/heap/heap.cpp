@@ -68,6 +68,32 @@ void Heap::request_full_collection() {
   request_collection();
 }
 
+void Heap::release_nursery() {
+  free_block(std::exchange(nursery_, {}));
+  top_ = limit_ = nullptr;
+  young_handles_.shrink_to_fit();
+  written_slots_.shrink_to_fit();
+}
+
+std::size_t Heap::young_words() const {
+  const MemoryBlock& current = overflow_.empty() ? nursery_ : overflow_.back();
+  return size_words() - old_.used_words - static_cast<std::size_t>(current.end - top_);
+}
+
+std::size_t Heap::old_capacity_words() const {
+  std::size_t words = 0;
+  for (const MemoryBlock& block : old_.blocks) words += block.size_words();
+  return words;
+}
+
+std::vector<Buffer*> Heap::buffers() const {
+  std::vector<Buffer*> all;
+  all.reserve(old_.handles.size() + young_handles_.size());
+  for (const BufferHandle* handle : old_.handles) all.push_back(handle->buffer);
+  for (const BufferHandle* handle : young_handles_) all.push_back(handle->buffer);
+  return all;
+}
+
 std::size_t Heap::size_words() const {
   std::size_t words = nursery_.size_words() + old_.used_words;
   for (const MemoryBlock& block : overflow_) words += block.size_words();

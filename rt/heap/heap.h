@@ -55,6 +55,17 @@ class Heap {
   // What collections have kept, with the buffers that it refers to.
   std::size_t retained_words() const { return old_.used_words + old_.buffer_words; }
 
+  std::size_t retained_buffer_words() const { return old_.buffer_words; }
+  // What has been allocated since the last collection, and the buffers that it refers to.
+  std::size_t young_words() const;
+  std::size_t young_buffer_words() const { return young_buffer_words_; }
+  std::size_t old_capacity_words() const;
+  // One for each reference that the heap holds.
+  std::vector<Buffer*> buffers() const;
+
+  // Right after a collection. The next allocation starts again with the smallest nursery.
+  void release_nursery();
+
   // For generated code, which allocates inline.
   static constexpr std::size_t top_offset() { return offsetof(Heap, top_); }
   static constexpr std::size_t limit_offset() { return offsetof(Heap, limit_); }

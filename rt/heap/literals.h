@@ -27,5 +27,9 @@ Word* allocate_literal_words(std::size_t words);
 // A deep copy in the area, which shares the parts that are there already. It is a runtime failure if
 // the area is full.
 Term make_literal(Term term);
+// The same, and adds the words that it took to `size_words`.
+Term make_literal(Term term, std::size_t& size_words);
+
+std::size_t literal_area_used_bytes();
 
 }  // namespace clause

@@ -91,6 +91,12 @@ void PortCall::update_busy() {
 void PortCall::count_input(std::size_t bytes) {
   port_->input_bytes_ += bytes;
   spent_reductions_ += static_cast<std::int64_t>(bytes / kInputBytesPerReduction);
+  port_->runtime.builtin_state().input_bytes.fetch_add(bytes, std::memory_order_relaxed);
+}
+
+void PortCall::count_output(std::size_t bytes) {
+  port_->output_bytes_ += bytes;
+  port_->runtime.builtin_state().output_bytes.fetch_add(bytes, std::memory_order_relaxed);
 }
 
 void PortCall::send(Term pid, Term message, std::size_t bytes) {

@@ -105,7 +105,7 @@ class PortCall {
 
   // For bytes that a driver does not count through send(). Input is charged to the task.
   void count_input(std::size_t bytes);
-  void count_output(std::size_t bytes) { port_->output_bytes_ += bytes; }
+  void count_output(std::size_t bytes);
   std::uint64_t input_bytes() const { return port_->input_bytes_; }
   std::uint64_t output_bytes() const { return port_->output_bytes_; }
 

@@ -125,10 +125,10 @@ Term stack_trace_of(Heap& heap, Term caught) {
   return trace.finish();
 }
 
-Term current_stack_trace(Heap& heap, Process& process) {
+Term current_stack_trace(Heap& heap, const Process& process, std::size_t depth) {
   ListBuilder trace(heap);
   for_each_traced_point(
-      process.stack, process.runtime.builtin_state().stack_trace_depth,
+      process.stack, depth,
       [&](const Point& point) { trace.push(function_frame(heap, point, Term::none(), Term::nil())); });
   return trace.finish();
 }

@@ -23,7 +23,7 @@ Term capture_exception(Process& process);
 Term stack_trace_of(Heap& heap, Term caught);
 
 // Of a process whose frames are all saved.
-Term current_stack_trace(Heap& heap, Process& process);
+Term current_stack_trace(Heap& heap, const Process& process, std::size_t depth);
 
 // What a process that does not catch it exits with.
 Term exit_reason_of(Heap& heap, Term caught);

@@ -11,9 +11,21 @@ void Mailbox::shift_positions(std::size_t after, std::size_t count) {
   }
 }
 
+void Mailbox::insert_with_priority(Term message) {
+  const std::size_t at = first_ + priority_count_++;
+  if (at < messages_.size() && at <= cursor_) {
+    ++cursor_;
+    is_overtaken_ = true;
+  }
+  messages_.insert(messages_.begin() + static_cast<std::ptrdiff_t>(at), message);
+  for (std::size_t* position : {&collected_, &marks_[0].position, &marks_[1].position})
+    *position = std::min(*position, at);
+}
+
 // The gap is closed from the nearer end, so the cost is at most that of having looked this far.
 void Mailbox::take() {
   Term* const row = messages_.data();
+  if (cursor_ - first_ < priority_count_) --priority_count_;
   if (cursor_ - first_ >= messages_.size() - 1 - cursor_) {
     std::copy(row + cursor_ + 1, row + messages_.size(), row + cursor_);
     messages_.pop_back();

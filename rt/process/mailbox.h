@@ -4,6 +4,7 @@
 
 #include <array>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "rt/term/term.h"
@@ -13,6 +14,12 @@ namespace clause {
 class Mailbox {
  public:
   void append(Term message) { messages_.push_back(message); }
+  // Behind the other priority messages, and ahead of the rest. The receive stays at the message that it is
+  // looking at, until it calls look_again_if_overtaken().
+  void insert_with_priority(Term message);
+  void look_again_if_overtaken() {
+    if (std::exchange(is_overtaken_, false)) restart();
+  }
 
   // The first message that the receive has not looked at, or none.
   Term peek() const { return cursor_ < messages_.size() ? messages_[cursor_] : Term::none(); }
@@ -44,6 +51,8 @@ class Mailbox {
   std::size_t cursor_ = 0;
   std::size_t collected_ = 0;
   std::array<Mark, 2> marks_;  // the newest references
+  std::uint32_t priority_count_ = 0;
+  bool is_overtaken_ = false;
 };
 
 }  // namespace clause

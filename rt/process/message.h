@@ -12,7 +12,9 @@ namespace clause {
 struct Letter {
   enum class Kind : std::uint8_t {
     kPlain,
+    kPriority,  // as kPlain, but it overtakes other messages
     kToAlias,
+    kToAliasWithPriority,  // which it only has if the alias allows that
     kDown,  // the term is the exit reason, of which the receiver makes the message
   };
 

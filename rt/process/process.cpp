@@ -40,8 +40,12 @@ void Process::save_call(Function& function, std::span<const Term> call_arguments
 
 void Process::collect() {
   const RuntimeOptions& options = runtime.options();
+  std::size_t nursery_share_words = kSharedNurseryWords / runtime.processes().count();
+  // A heap limit is only checked after a collection, so those must come often enough.
+  if (const std::size_t limit = flags().heap_limit.size_words; limit != 0)
+    nursery_share_words = std::min(nursery_share_words, limit / 4);
   for (bool is_enough = false; !is_enough;) {
-    Collector collector(heap, options.stress, kSharedNurseryWords / runtime.processes().count());
+    Collector collector(heap, options.stress, nursery_share_words);
     const std::size_t untouched_words = heap.retained_words();  // a full collection starts from none
     collector.visit(stack.take_roots(collector.is_full()));
     collector.visit(resume_value);
@@ -49,6 +53,8 @@ void Process::collect() {
     collector.visit(mailbox.take_roots(collector.is_full()));
     collector.finish();
     ++collection_count;
+    minor_collection_count = collector.is_full() ? 0 : minor_collection_count + 1;
+    Executor::count_collection(collector.reclaimed_words());
     charge_for_copy(heap.retained_words() - untouched_words);
 
     // Only a full collection shows that it is not garbage that passes the limit.
@@ -56,6 +62,13 @@ void Process::collect() {
     if (!is_enough && collector.is_full()) runtime_failure("the live data is over --max-heap");
     if (!is_enough) heap.request_full_collection();
   }
+}
+
+void Process::shrink() {
+  heap.request_full_collection();
+  collect();
+  heap.release_nursery();
+  stack.shrink_to_fit();
 }
 
 const Function* Process::current_function() const {

@@ -13,6 +13,7 @@
 #include "rt/process/dictionary.h"
 #include "rt/process/mailbox.h"
 #include "rt/process/message.h"
+#include "rt/process/process_extras.h"
 #include "rt/process/saved_stack.h"
 
 namespace clause {
@@ -35,7 +36,7 @@ enum class Unwinding : std::uint8_t {
 };
 
 // A monitor, an alias, or both under one reference. It belongs to the process that made it. While it
-// monitors, it is also in a list in the target's slot, which reads only the first two members.
+// monitors, it is also in a list in the target's slot, which reads only what never changes.
 struct Watch : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
   enum class Alias : std::uint8_t { kNo, kUntilUnalias, kUntilDemonitor, kUntilReply };
 
@@ -48,6 +49,8 @@ struct Watch : boost::intrusive::list_base_hook<boost::intrusive::link_mode<boos
   Message::Pointer tag;  // in place of 'DOWN'
   Alias alias = Alias::kNo;
   bool is_for_port = false;
+  bool is_for_clock = false;  // of the time offset: it gives 'CHANGE' messages, and stays
+  bool has_priority = false;  // what comes through it may overtake other messages
 };
 
 class Process : public Caller {
@@ -77,12 +80,22 @@ class Process : public Caller {
   // Saves a frame that makes this call when it is resumed.
   void save_call(Function& function, std::span<const Term> call_arguments);
 
+  std::int64_t spent_reductions() const { return granted_reductions - budget.left - budget.withheld; }
+
+  const ProcessFlags& flags() const { return extras == nullptr ? kDefaultProcessFlags : extras->flags; }
+  ProcessExtras& ensure_extras() {
+    if (extras == nullptr) extras = std::make_unique<ProcessExtras>();
+    return *extras;
+  }
+
   // The rest is for a suspended process.
 
   // Its saved frames, and what collections have kept: some of that may be garbage by now.
   std::size_t held_words() const { return heap.retained_words() + stack.size_words(); }
   // It is a runtime failure if what is live then passes the runtime's limit.
   void collect();
+  // Collects all, and gives back the memory that is kept for growing.
+  void shrink();
   // The innermost function that has a saved frame or is about to be called, or null.
   const Function* current_function() const;
   // Whether any of its frames is in this version of a module.
@@ -102,6 +115,9 @@ class Process : public Caller {
   bool runs_alone = false;
   // Whether it has ever owned or fixed an ETS table, until it ends. Under its slot's lock.
   enum class TableTies : std::uint8_t { kNone, kSome, kClosed } table_ties = TableTies::kNone;
+  // It has had a priority alias, link or monitor, so a message in its inbox may belong at the front.
+  bool takes_priority_messages = false;
+  std::uint32_t minor_collection_count = 0;  // since the last full one
   // The C stack is too deep below this address.
   std::uintptr_t native_stack_limit = 0;
   // All that it has been given, of which budget.left is not spent.
@@ -115,6 +131,10 @@ class Process : public Caller {
   boost::unordered_flat_map<Word, std::unique_ptr<Watch>> watches;
 
   Dictionary dictionary;
+
+  Term parent = "undefined"_atom;
+  const Mfa* initial_call = nullptr;      // null if it runs a fun
+  std::unique_ptr<ProcessExtras> extras;  // null until it needs them
 };
 
 // The module, loaded now if need be. Null if it cannot be.

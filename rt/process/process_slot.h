@@ -51,6 +51,8 @@ struct alignas(64) ProcessSlot {
   boost::intrusive::list<Watch, boost::intrusive::constant_time_size<false>> watchers CLAUSE_GUARDED_BY(lock);
   Message::Pointer doom CLAUSE_GUARDED_BY(lock);  // the reason of the signal that is ending it
   std::unique_ptr<Errand> errands CLAUSE_GUARDED_BY(lock);
+  // Only valid while it is blocked. Null if nothing will let it go.
+  Blocker* blocked_by CLAUSE_GUARDED_BY(lock) = nullptr;
 
   // Whether it has a doom. Every send and receive asks, so this is away from the line that senders write.
   std::atomic<bool> is_doomed = false;

@@ -28,7 +28,7 @@ class SavedStack {
   SavedStack() = default;
   SavedStack(const SavedStack&) = delete;
   SavedStack& operator=(const SavedStack&) = delete;
-  ~SavedStack() { std::free(words_); }
+  ~SavedStack();
 
   // Saves a frame outside those saved so far. `value_at(i)` gives its values.
   template <typename ValueAt>
@@ -50,6 +50,9 @@ class SavedStack {
 
   bool empty() const { return size_ == 0; }
   std::size_t size_words() const { return size_; }
+
+  void clear() { size_ = settled_ = unchanged_ = 0; }
+  void shrink_to_fit();
 
   Frame pop() {
     Point& point = *words_[size_ - 1].as_pointer<Point>();

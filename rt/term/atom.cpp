@@ -43,11 +43,13 @@ class AtomTable {
     if (++count_ * 2 > index_.load()->size()) grow();
     char* const text = allocator_.allocate_object<char>(name.size());
     std::ranges::copy(name, text);
+    size_bytes_ += name.size() + sizeof(Entry);
     slot_of(*index_.load(), atom) = allocator_.new_object<Entry>(Entry{atom, {text, name.size()}});
     return atom;
   }
 
   std::size_t count() const { return count_; }
+  std::size_t size_bytes() const { return size_bytes_; }
 
  private:
   using Slot = std::atomic<const Entry*>;
@@ -70,6 +72,7 @@ class AtomTable {
   const Index* make_index(std::size_t capacity) {
     Slot* const slots = allocator_.allocate_object<Slot>(capacity);
     std::uninitialized_value_construct_n(slots, capacity);
+    size_bytes_ += capacity * sizeof(Slot);
     return allocator_.new_object<Index>(slots, capacity);
   }
 
@@ -87,6 +90,7 @@ class AtomTable {
   std::pmr::polymorphic_allocator<> allocator_{&memory_};
   std::atomic<const Index*> index_;
   std::atomic<std::size_t> count_ = 0;
+  std::atomic<std::size_t> size_bytes_ = 0;
 };
 
 AtomTable& table() {
@@ -109,6 +113,8 @@ Term find_atom(std::string_view name) {
 std::string_view atom_name(Term atom) { return table().entry_of(atom)->name; }
 
 std::size_t atom_count() { return table().count(); }
+
+std::size_t atom_table_bytes() { return table().size_bytes(); }
 
 bool register_constant_atom(std::string_view name) noexcept {
   check(intern_atom(name) == preferred_atom(name), "two constant atoms have the same word");

@@ -43,6 +43,8 @@ Term find_atom(std::string_view name);
 // In UTF-8.
 std::string_view atom_name(Term atom);
 std::size_t atom_count();
+// Of the names and their table.
+std::size_t atom_table_bytes();
 
 // Negative, zero or positive, in the order of the names.
 inline int compare_atoms(Term left, Term right) {

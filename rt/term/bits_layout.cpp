@@ -5,12 +5,14 @@
 #include <new>
 
 #include "rt/base/check.h"
+#include "rt/base/memory_tally.h"
 
 namespace clause {
 
 Buffer* Buffer::create(std::size_t capacity_bytes) {
   void* const memory = std::malloc(sizeof(Buffer) + capacity_bytes + kBitsPaddingBytes);
   if (memory == nullptr) runtime_failure("out of memory");
+  count_allocated(MemoryUse::kBinaries, capacity_bytes);
   return new (memory) Buffer(capacity_bytes);
 }
 
@@ -18,12 +20,14 @@ Buffer* Buffer::create_for_resource(std::size_t size_bytes, std::size_t weight_b
   Buffer* const buffer = create(size_bytes);
   buffer->capacity_bytes_ = size_bytes + weight_bytes;
   buffer->holds_resource_ = true;
+  count_allocated(MemoryUse::kBinaries, weight_bytes);
   return buffer;
 }
 
 void Buffer::release() {
   if (references_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   if (holds_resource_) resource()->~Resource();
+  count_freed(MemoryUse::kBinaries, capacity_bytes_);
   std::free(this);
 }
 

@@ -39,6 +39,8 @@ class alignas(16) Buffer {
   std::uint8_t* data() { return reinterpret_cast<std::uint8_t*>(this + 1); }
   Resource* resource() { return reinterpret_cast<Resource*>(data()); }
   std::size_t capacity_bytes() const { return capacity_bytes_; }
+  bool holds_resource() const { return holds_resource_; }
+  std::size_t reference_count() const { return references_.load(std::memory_order_relaxed); }
 
  private:
   explicit Buffer(std::size_t capacity_bytes) : capacity_bytes_(capacity_bytes) {}
