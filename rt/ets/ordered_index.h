@@ -21,8 +21,8 @@ class OrderedIndex {
   Entry* find_or_add(Key key, Entry entry);
   void erase(Key key);
 
-  // If there are `prefixes`, it keeps to the shortest stretch that has all the keys with any of them.
-  std::size_t collect(std::optional<Key> after, Direction direction, std::span<const Term> prefixes,
+  // If there are `patterns`, it keeps to the shortest stretch that has all the keys with the prefix of any.
+  std::size_t collect(std::optional<Key> after, Direction direction, std::span<const Term> patterns,
                       std::span<Entry> out) const;
   // Counts from 0. It goes on from the last call, and so needs the lock of a writer.
   Entry at(std::size_t position);
