@@ -45,7 +45,12 @@ SliceEnd Instance::invoke(const Mfa& function, std::span<const Term> arguments, 
 }
 
 void Instance::release_processes() {
-  runtime_.executor().release_processes();
+  Executor& executor = runtime_.executor();
+  const bool had_logger = runtime_.services().is_started("logger"_atom);
+  executor.release_processes();
+  Heap heap;
+  if (had_logger)
+    executor.invoke(executor.first_worker(), {"clause_boot"_atom, "forget_logger"_atom, 0}, {}, heap);
   standard_output_ = Term::none();
 }
 

@@ -8,6 +8,7 @@
 #include "rt/ets/lifetime.h"
 #include "rt/executor/executor.h"
 #include "rt/executor/offload.h"
+#include "rt/executor/services.h"
 #include "rt/executor/signals.h"
 #include "rt/heap/persistent_terms.h"
 #include "rt/port/port_table.h"
@@ -54,6 +55,7 @@ class Runtime {
   ProcessTable& processes() { return processes_; }
   Executor& executor() { return executor_; }
   Signals& signals() { return signals_; }
+  Services& services() { return services_; }
   PortTable& ports() { return ports_; }
   ets::Registry& tables() { return *tables_; }
   Offloader& offloader() { return offloader_; }
@@ -95,9 +97,16 @@ class Runtime {
   Offloader offloader_{*this};
   Signals signals_{*this};
   std::shared_ptr<ets::Registry> tables_ = ets::make_registry(*this);
+  Services services_{*this};
   std::atomic<Word> next_number_ = 1;
   PersistentTerms persistent_terms_;
   BuiltinState builtin_state_;
 };
+
+// A pid, a port, none, or Services::kMustAwait.
+inline Term find_name_or_start(Process& caller, Term name) {
+  const Term found = caller.runtime.signals().find_name(*caller.worker, name);
+  return found.is_none() ? caller.runtime.services().find_missing_name(caller, name) : found;
+}
 
 }  // namespace clause

@@ -4,6 +4,7 @@
 #include "jit/ir/control_flow.h"
 #include "jit/lower/lowering.h"
 #include "jit/lower/replacements.h"
+#include "rt/executor/service_table.h"
 #include "rt/heap/literals.h"
 #include "rt/term/text.h"
 
@@ -19,6 +20,8 @@ Graphs lower_function(const Source& source, ir::Procedure& procedure) {
   } else if (found == source.tree.function_index.end()) {
     lowering.generated_body();
   } else {
+    const auto* const use = std::ranges::find(kServiceFunctions, procedure.name, &ServiceFunction::function);
+    if (source.is_library && use != std::end(kServiceFunctions)) lowering.await_service(use->service);
     const ast::Function& function = source.tree.functions[found->second];
     lowering.function_body(function.clauses, function.location, function.name.arity);
   }
@@ -62,6 +65,10 @@ void Lowering::forwarding_body(Term module) {
   const Mfa& own = graph_->function->name;
   Destination result(Destination::Kind::kReturn, scope_.mark());
   call_remote({module, own.function, own.arity}, parameters(), result);
+}
+
+void Lowering::await_service(Term service) {
+  builtin(*find_builtin({"clause_system"_atom, "await_service"_atom, 1}), {constant(service)});
 }
 
 void Lowering::generated_body() {

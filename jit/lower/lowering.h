@@ -72,6 +72,8 @@ class Lowering {
   // lower.cpp
   void function_body(ast::Clauses clauses, ast::Location location, std::size_t arity);
   void forwarding_body(Term module);
+  // Before a body: see rt/executor/service_table.h.
+  void await_service(Term service);
   void generated_body();
   // Hands the graph to the family.
   void finish();

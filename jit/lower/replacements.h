@@ -19,6 +19,10 @@ constexpr Replacement of_crypto(Term name, std::uint32_t arity) {
 inline constexpr Replacement kReplacements[] = {
     // It would ask file_server_2, which only a boot starts.
     {{"file"_atom, "call"_atom, 2}, "clause_file"_atom},
+    // The library reads settings everywhere, which must not start the application controller.
+    {{"application"_atom, "get_env"_atom, 1}, "clause_environment"_atom},
+    {{"application"_atom, "get_env"_atom, 2}, "clause_environment"_atom},
+    {{"application"_atom, "get_env"_atom, 3}, "clause_environment"_atom},
     {{"erts_internal"_atom, "check_process_code"_atom, 3}, "clause_code"_atom},
     // The NIFs of crypto, and the function that would load them.
     of_crypto("on_load"_atom, 0),

@@ -11,11 +11,8 @@ namespace {
 
 Term self(Process& process) { return process.pid; }
 
-Term find_name(Process& process, Term name) {
-  return process.runtime.signals().find_name(*process.worker, name);
-}
-
-// None if it raises or the sender is doomed, and `false` if the destination is a busy port.
+// None if it raises or the sender is doomed, and `false` if the destination is a busy port, or a service that
+// is starting.
 [[gnu::always_inline]] inline Term try_to_send(Process& sender, Term destination, Term message,
                                                bool may_wait, bool has_priority = false) {
   if (unless_doomed(sender, message).is_none()) return Term::none();
@@ -24,16 +21,18 @@ Term find_name(Process& process, Term name) {
     send_to_alias(sender, destination.reference_number(), message, has_priority);
     return boolean(true);
   }
-  if (destination.is_atom()) pid = find_name(sender, destination);
+  if (destination.is_atom()) pid = find_name_or_start(sender, destination);
   if (is_tuple_of_size(destination, 2)) {
     // With a node, a name that leads nowhere is no error.
     const std::span<const Term> address = destination.as_tuple();
     if (!address[0].is_atom() || !address[1].is_atom()) return sender.badarg();
-    pid = address[1] == kLocalNode ? find_name(sender, address[0]) : Term::none();
+    pid = address[1] == kLocalNode ? find_name_or_start(sender, address[0]) : Term::none();
     if (pid.is_none()) return boolean(true);
   }
-  if (!pid.is_pid())
+  if (!pid.is_pid()) {
+    if (pid == Services::kMustAwait && pid != destination) return boolean(false);
     return pid.is_port() ? boolean(send_to_port(sender, pid, message, may_wait)) : sender.badarg();
+  }
   send(sender, pid, message);
   return boolean(true);
 }
@@ -56,17 +55,22 @@ Term send_with_options(Process& sender, Term destination, Term message, Term opt
   if (!are_valid) return sender.badarg();
   const Term is_sent = try_to_send(sender, destination, message, may_wait, has_priority);
   if (is_sent != boolean(false)) return is_sent.is_none() ? is_sent : "ok"_atom;
-  return may_wait ? retry_when_unblocked(sender, "send"_atom, {destination, message, options})
-                  : "nosuspend"_atom;
+  return sender.blocker != nullptr || may_wait
+             ? retry_when_unblocked(sender, "send"_atom, {destination, message, options})
+             : "nosuspend"_atom;
 }
 
 Term whereis(Process& process, Term name) {
   if (!name.is_atom()) return process.badarg();
-  const Term pid = find_name(process, name);
+  const Term pid = find_name_or_start(process, name);
+  if (pid == Services::kMustAwait) return retry_when_unblocked(process, "whereis"_atom, {name});
   return pid.is_none() ? "undefined"_atom : pid;
 }
 
 Term register_name(Process& process, Term name, Term pid) {
+  // A service's names are taken, whether or not it has started.
+  if (process.runtime.services().find_missing_name(process, name) == Services::kMustAwait)
+    return retry_when_unblocked(process, "register"_atom, {name, pid});
   const bool is_done = name.is_atom() && name != "undefined"_atom && (pid.is_pid() || pid.is_port()) &&
                        process.runtime.signals().register_name(name, pid);
   return is_done ? boolean(true) : process.badarg();
@@ -83,7 +87,7 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "send", send_message>(kImpure),
     builtin<"erlang", "!", send_message>(kImpure),
     builtin<"erlang", "send", send_with_options>(kImpure, Type::kOtherAtom),
-    builtin<"erlang", "whereis", whereis>(kReads),
+    builtin<"erlang", "whereis", whereis>(kImpure),
     builtin<"erlang", "register", register_name>(kImpure, Type::kBoolean),
     builtin<"erlang", "unregister", unregister_name>(kImpure, Type::kBoolean),
     builtin<"erlang", "registered", registered>(kReads, Type::kList),

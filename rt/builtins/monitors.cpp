@@ -3,6 +3,8 @@
 #include "rt/builtins/options.h"
 #include "rt/executor/mail.h"
 #include "rt/executor/watches.h"
+#include "rt/port/requests.h"
+#include "rt/runtime.h"
 #include "rt/term/identifier.h"
 
 namespace clause {
@@ -49,6 +51,8 @@ Term monitor_with(Process& process, Term type, Term item, Term option_list) {
   const bool is_valid = type == "port"_atom ? item.is_port() || item.is_atom()
                                             : type == "process"_atom && (item.is_pid() || item.is_atom());
   if (!is_valid || !options) return process.badarg();
+  if (item.is_atom() && find_name_or_start(process, item) == Services::kMustAwait)
+    return retry_when_unblocked(process, "monitor"_atom, {type, item, option_list});
   options->is_for_port = type == "port"_atom;
   return monitor_process(process, item, *options);
 }

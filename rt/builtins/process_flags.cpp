@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t kMaxHeapWords = std::size_t{1} << 49;
 constexpr std::size_t kMaxSavedCalls = 10'000;
 
-// OTP reads a heap size back as the next in its series, which starts like Fibonacci's and then grows by fifths.
+// OTP reads a heap size back as the next in its series, which starts like Fibonacci's and then grows by
+// fifths.
 Term round_heap_size(Term wanted, Term least) {
   constexpr std::int64_t kLastSum = 833'026;
   std::int64_t previous = 12;
@@ -33,7 +34,8 @@ bool is_word_count(Term value) { return size_up_to(value, kMaxHeapWords).has_val
 constexpr PlainFlag kPlainFlags[] = {
     {"async_dist"_atom, &ProcessFlags::async_dist, is_boolean},
     {"error_handler"_atom, &ProcessFlags::error_handler, [](Term value) { return value.is_atom(); }},
-    {"fullsweep_after"_atom, &ProcessFlags::fullsweep_after, [](Term value) { return size_up_to(value, kMaxSmall).has_value(); }},
+    {"fullsweep_after"_atom, &ProcessFlags::fullsweep_after,
+     [](Term value) { return size_up_to(value, kMaxSmall).has_value(); }},
     {"message_queue_data"_atom, &ProcessFlags::message_queue_data,
      [](Term value) { return value == "on_heap"_atom || value == "off_heap"_atom; }},
     {"min_bin_vheap_size"_atom, &ProcessFlags::min_bin_vheap_size, is_word_count, true},
@@ -42,7 +44,8 @@ constexpr PlainFlag kPlainFlags[] = {
      [](Term value) {
        return value == "low"_atom || value == "normal"_atom || value == "high"_atom || value == "max"_atom;
      }},
-    {"save_calls"_atom, &ProcessFlags::save_calls, [](Term value) { return size_up_to(value, kMaxSavedCalls).has_value(); }},
+    {"save_calls"_atom, &ProcessFlags::save_calls,
+     [](Term value) { return size_up_to(value, kMaxSavedCalls).has_value(); }},
     {"sensitive"_atom, &ProcessFlags::sensitive, is_boolean},
 };
 
@@ -58,7 +61,8 @@ constexpr std::pair<Term, bool HeapLimit::*> kLimitSwitches[] = {
 };
 
 std::optional<HeapLimit> read_heap_limit(HeapLimit limit, Term value) {
-  const std::optional<std::size_t> size = size_up_to(value.is_map() ? map_find(value, "size"_atom) : value, kMaxSmall);
+  const std::optional<std::size_t> size =
+      size_up_to(value.is_map() ? map_find(value, "size"_atom) : value, kMaxSmall);
   if (!size) return std::nullopt;
   limit.size_words = *size;
   for (const auto& [key, member] : kLimitSwitches) {
@@ -84,9 +88,13 @@ Term set_trap_exit(Process& process, Term value) {
 
 Term process_flag(Process& process, Term name, Term value) {
   if (name == "trap_exit"_atom) return set_trap_exit(process, value);
+  // For net_kernel:monitor_nodes. No node ever comes or goes, so no subscription is kept.
+  if ((is_tuple_of_size(name, 2) ? name.as_tuple()[0] : name) == "monitor_nodes"_atom)
+    return value == boolean(true) || value == boolean(false) ? Term::small(0) : process.badarg();
   ProcessFlags flags = process.flags();
   const Term old = flag_value(process.heap, flags, name);
-  if (!set_flag(flags, spawn_flags(process.runtime), name, value) || (name == "max_heap_size"_atom && !are_consistent(flags)))
+  if (!set_flag(flags, spawn_flags(process.runtime), name, value) ||
+      (name == "max_heap_size"_atom && !are_consistent(flags)))
     return process.badarg();
   process.ensure_extras().flags = flags;
   return old;
@@ -94,8 +102,11 @@ Term process_flag(Process& process, Term name, Term value) {
 
 // Gives an atom for an error, which OTP's erlang.erl turns into an exception.
 Term flag_of_other(Process& process, Term pid, Term name, Term value) {
-  if (!pid.is_pid() || name != "save_calls"_atom || !find_plain_flag(name)->accepts(value)) return "badtype"_atom;
-  const auto change = [=](Process& subject) { return std::exchange(subject.ensure_extras().flags.save_calls, value); };
+  if (!pid.is_pid() || name != "save_calls"_atom || !find_plain_flag(name)->accepts(value))
+    return "badtype"_atom;
+  const auto change = [=](Process& subject) {
+    return std::exchange(subject.ensure_extras().flags.save_calls, value);
+  };
   return inspect_process(process, pid, change, "badarg"_atom);
 }
 
@@ -137,7 +148,8 @@ ProcessFlags spawn_flags(Runtime& runtime) {
 }
 
 Term unsupported(Caller& caller, Term function, std::int64_t arity) {
-  return caller.fail("unsupported_builtin"_atom, tuple_of(caller.heap, "erlang"_atom, function, Term::small(arity)));
+  return caller.fail("unsupported_builtin"_atom,
+                     tuple_of(caller.heap, "erlang"_atom, function, Term::small(arity)));
 }
 
 std::span<const Builtin> process_flags_builtins() { return kRows; }

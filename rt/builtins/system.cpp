@@ -65,8 +65,13 @@ Term unique_integer_with(Process& process, Term options) {
 
 Term halt_with_options(Process& process, Term status, Term options) {
   const std::optional<std::string> slogan = string_to_utf8(status);
-  if (!list_length(options) ||
-      (!slogan && status != "abort"_atom && !(status.is_small() && status.as_small() >= 0))) {
+  bool flushes = true;
+  const bool are_valid = read_options(options, [&](Term name, Term value) {
+    if (name == "flush"_atom) return (flushes = value == boolean(true)) || value == boolean(false);
+    return name == "flush_timeout"_atom &&
+           (value == "infinity"_atom || (value.is_small() && value.as_small() >= 0));
+  });
+  if (!are_valid || (!slogan && status != "abort"_atom && !(status.is_small() && status.as_small() >= 0))) {
     return process.badarg();
   }
   if (status == "abort"_atom) {
@@ -74,7 +79,12 @@ Term halt_with_options(Process& process, Term status, Term options) {
     std::abort();
   }
   if (slogan) write_error(*slogan + "\n");
-  process.runtime.executor().stop(slogan ? 1 : static_cast<int>(status.as_small() & 0xFF));
+  const int exit_status = slogan ? 1 : static_cast<int>(status.as_small() & 0xFF);
+  if (flushes) {
+    process.runtime.services().end_program(*process.worker, exit_status);
+  } else {
+    process.runtime.executor().stop(exit_status);
+  }
   // Nothing ever lets it go on.
   return process.suspend(Unwinding::kBlocking);
 }
@@ -95,6 +105,37 @@ Term command_line(Process& process) {
   for (const std::string& argument : options.program_arguments)
     words.push(make_string(process.heap, argument));
   return words.finish();
+}
+
+// See rt/executor/services.h for these.
+
+Term await_service(Process& process, Term service) {
+  if (!Services::exists(service)) return process.badarg();
+  return process.runtime.services().must_await(process, service)
+             ? process.suspend(Unwinding::kBlocking, "ok"_atom)
+             : "ok"_atom;
+}
+
+Term is_service_started(Process& process, Term service) {
+  return Services::exists(service) ? boolean(process.runtime.services().is_started(service))
+                                   : process.badarg();
+}
+
+Term announce_service(Process& process, Term service) {
+  if (!Services::exists(service)) return process.badarg();
+  process.runtime.services().announce_start(service);
+  return "ok"_atom;
+}
+
+Term thaw(Process& process, Term pid) {
+  process.runtime.services().thaw(*process.worker, pid);
+  return "ok"_atom;
+}
+
+// False in an invocation, which no other process can outlive.
+Term disown_main(Process& process) {
+  if (!process.runs_alone) process.runtime.executor().disown_main();
+  return boolean(!process.runs_alone);
 }
 
 Term printable_range(Caller& /*caller*/) { return "latin1"_atom; }
@@ -120,6 +161,11 @@ constexpr Builtin kRows[] = {
     builtin<"net_kernel", "dflag_unicode_io", supports_unicode_io>(kPure, Type::kBoolean),
 
     builtin<"clause_system", "command_line", command_line>(kReads, Type::kCons),
+    builtin<"clause_system", "await_service", await_service>(kImpure, Type::kOtherAtom),
+    builtin<"clause_system", "is_service_started", is_service_started>(kReads, Type::kBoolean),
+    builtin<"clause_system", "announce_service", announce_service>(kImpure, Type::kOtherAtom),
+    builtin<"clause_system", "thaw", thaw>(kImpure, Type::kOtherAtom),
+    builtin<"clause_system", "disown_main", disown_main>(kImpure, Type::kBoolean),
 };
 
 }  // namespace

@@ -104,6 +104,7 @@ void Executor::release_processes() {
   runtime_.processes().clear();
   ets::delete_all_tables(runtime_);
   // These may hold blockers, which now find no process to wake.
+  runtime_.services().clear();
   runtime_.ports().shut_all();
   runtime_.offloader().abandon();
   pool_.drop_tasks();
@@ -111,9 +112,13 @@ void Executor::release_processes() {
   if (current_worker_ == &first_worker()) current_worker_ = nullptr;
 }
 
-void Executor::stop(int status) {
+bool Executor::begin_stopping(int status) {
   int none = kNoStatus;
-  exit_status_.compare_exchange_strong(none, status);
+  return exit_status_.compare_exchange_strong(none, status);
+}
+
+void Executor::stop(int status) {
+  begin_stopping(status);
   pool_.request_stop();
 }
 
@@ -188,7 +193,7 @@ bool Executor::should_yield(Process& process) {
   publish_next(worker);
   fire_timers(worker);
   if (worker.queue.size() == 0) pool_.balance(worker);
-  return has_other_work(worker) || pool_.is_stopping() ||
+  return has_other_work(worker) || is_stopping() ||
          process.slot.needs_attention.load(std::memory_order_relaxed);
 }
 
@@ -314,6 +319,7 @@ void Executor::run_with_successors(Worker& worker, Process& first) {
       enqueue(worker, *process);
       return;
     }
+    if (is_stopping() && runtime_.services().freeze(*process)) continue;
     if (!attend(worker, *process)) continue;
     const SliceEnd end = run_slice(*process, worker, reductions);
     worker.slices.add(1);

@@ -47,10 +47,14 @@ class Executor {
   void release_processes();
   // The first status counts.
   void stop(int status);
+  // Settles the status, and leaves running only what Services::freeze() does. False if it was settled.
+  bool begin_stopping(int status);
   // The status that stop() was given outside run(), if any.
   std::optional<int> take_exit_status();
   bool is_stopping() const { return exit_status_ != kNoStatus; }
-  bool is_main(const Process& process) const { return process.pid == main_; }
+  bool is_main(const Process& process) const { return process.pid == main_.load(); }
+  // Makes the main process an ordinary one, whose end is not the program's.
+  void disown_main() { main_ = Term::none(); }
 
   // Runs one call in a process of its own, here and now, until it ends or would wait. No other
   // process runs on the worker meanwhile, but for the servers. The value is copied to `heap`.
@@ -109,7 +113,7 @@ class Executor {
   Runtime& runtime_;
   Timers timers_;
   WorkerPool pool_;
-  Term main_ = Term::none();
+  std::atomic<Term> main_ = Term::none();
   std::vector<Process*> servers_;  // owned; none within run()
   static constexpr int kNoStatus = -1;
   std::atomic<int> exit_status_ = kNoStatus;

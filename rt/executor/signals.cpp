@@ -133,14 +133,18 @@ void Signals::finish_one(Cascade& cascade, Process& process, SliceEnd end) {
   }
   Executor& executor = runtime_.executor();
   if (executor.is_main(process)) {
-    executor.stop(executor.is_stopping() ? 0 : report_main_ending(cascade.worker, process, end));
+    if (!executor.is_stopping())
+      runtime_.services().end_program(cascade.worker, report_main_ending(cascade.worker, process, end));
     return;
   }
   Term reason = end.reason == kSignalled ? end.value : "normal"_atom;
   if (end.reason == kRaised) {
     reason = exit_reason_of(process.heap, end.value);
     const bool is_crash = end.value.as_tuple()[caught::kClass] != "exit"_atom && !process.runs_alone;
-    if (is_crash) report_crash(cascade.worker, process, reason);
+    if (is_crash) {
+      report_crash(cascade.worker, process, reason);
+      runtime_.services().forward_crash(cascade.worker, process, reason);
+    }
   }
 
   if (has_tables) ets::release_tables_of(process, cascade.worker);

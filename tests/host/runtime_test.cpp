@@ -201,6 +201,22 @@ TEST(HostMain, GivesTheExitStatusEachTime) {
   EXPECT_EQ(CLAUSE_main_v1(host.runtime, "queue", nullptr, 0, &exit_status), CLAUSE_NOT_FOUND);
 }
 
+TEST(HostMain, StartsTheKernelAfreshEachTime) {
+  Host host(R"(main(_) -> true = logger:allow(notice, m),
+                          ok = logger:set_module_level(m, none),
+                          ok = logger:remove_handler(default),
+                          undefined = setting(),
+                          ok = application:load({application, shop, [{env, [{size, 7}]}]}),
+                          yes = global:register_name(name, self()),
+                          {ok, _} = timer:apply_after(1, init, stop, [element(2, setting())]),
+                          timer:sleep(infinity).
+               setting() -> application:get_env(shop, size).)");
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_EQ(host.print(host.call("setting")), "undefined");
+    EXPECT_EQ(host.run(), 7);
+  }
+}
+
 TEST(HostMain, RunsWhatAnInvocationSpawned) {
   Host host(R"(start() -> register(echo, spawn(fun() -> receive {From, N} -> From ! N end end)).
                main(_) -> echo ! {self(), 9}, receive N -> halt(N) end.)");

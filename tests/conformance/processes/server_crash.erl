@@ -5,6 +5,7 @@
 -export([init/1, handle_call/3, handle_cast/2, terminate/2]).
 
 main(_) ->
+    logger:set_primary_config(level, none),
     process_flag(trap_exit, true),
     {ok, Server} = gen_server:start_link(?MODULE, self(), []),
     Ref = monitor(process, Server),
