@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <array>
 #include <map>
 #include <vector>
 
@@ -54,9 +54,9 @@ void* map_huge_pages(std::size_t bytes) {
 void unmap_pages(void* start, std::size_t bytes) {
   CodeMappings& mappings = code_mappings();
   {
- const Hold hold(mappings.mutex);
- mappings.bytes_at.erase(start);
-}
+    const Hold hold(mappings.mutex);
+    mappings.bytes_at.erase(start);
+  }
   munmap(start, bytes);
 }
 
@@ -77,7 +77,8 @@ std::size_t resident_bytes() {
   std::array<char, 128> line{};
   std::FILE* const file = std::fopen("/proc/self/statm", "re");
   if (file == nullptr) return 0;
-  const char* const space = std::fgets(line.data(), line.size(), file) == nullptr ? nullptr : std::strchr(line.data(), ' ');
+  const char* const space =
+      std::fgets(line.data(), line.size(), file) == nullptr ? nullptr : std::strchr(line.data(), ' ');
   static_cast<void>(std::fclose(file));
   return space == nullptr ? 0 : std::strtoull(space, nullptr, 10) * page_bytes();
 }
@@ -89,7 +90,8 @@ std::size_t resident_code_bytes() {
   for (const auto& [start, bytes] : mappings.bytes_at) {
     std::vector<unsigned char> states((bytes + page_bytes() - 1) / page_bytes());
     if (mincore(start, bytes, states.data()) == 0)
-      pages += static_cast<std::size_t>(std::ranges::count_if(states, [](unsigned char state) { return (state & 1) != 0; }));
+      pages += static_cast<std::size_t>(
+          std::ranges::count_if(states, [](unsigned char state) { return (state & 1) != 0; }));
   }
   return pages * page_bytes();
 }

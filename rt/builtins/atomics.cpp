@@ -45,7 +45,8 @@ class CellArray final : public Resource {
 using enum CellArray::Use;
 
 Term make_array(Process& process, Term size, CellArray::Use use, std::size_t row_count) {
-  if (!size.is_integer() || size == Term::small(0) || IntegerView(size).is_negative()) return process.badarg();
+  if (!size.is_integer() || size == Term::small(0) || IntegerView(size).is_negative())
+    return process.badarg();
   const std::optional<std::size_t> count = size_up_to(size, kMaxCells / row_count);
   if (!count) return process.system_limit();
   const CellArray::Shape shape{use, *count, row_count};
@@ -63,7 +64,8 @@ struct Element {
   Cell& cell(std::size_t row = 0) const { return array->cell(index, row); }
 
   Term term_of(Heap& heap, std::uint64_t bits) const {
-    return array->shape.use == kUnsigned ? make_unsigned(heap, bits) : make_integer(heap, static_cast<std::int64_t>(bits));
+    return array->shape.use == kUnsigned ? make_unsigned(heap, bits)
+                                         : make_integer(heap, static_cast<std::int64_t>(bits));
   }
 
   // Nothing, unless there is an element and it can hold the value.
@@ -151,7 +153,8 @@ Term compare_exchange(Caller& caller, Term reference, Term position, Term expect
   std::optional<std::uint64_t> found = element.bits_of(expected);
   const std::optional<std::uint64_t> bits = element.bits_of(desired);
   if (!found || !bits) return caller.badarg();
-  return element.cell().compare_exchange_strong(*found, *bits) ? "ok"_atom : element.term_of(caller.heap, *found);
+  return element.cell().compare_exchange_strong(*found, *bits) ? "ok"_atom
+                                                               : element.term_of(caller.heap, *found);
 }
 
 template <bool kIsOfCounters>

@@ -9,7 +9,9 @@
 namespace clause {
 namespace {
 
-Letter::Kind kind_for(bool has_priority) { return has_priority ? Letter::Kind::kPriority : Letter::Kind::kPlain; }
+Letter::Kind kind_for(bool has_priority) {
+  return has_priority ? Letter::Kind::kPriority : Letter::Kind::kPlain;
+}
 
 Term link_with(Process& process, Term other, Term options) {
   const std::optional<bool> has_priority = read_priority_option(options);
@@ -17,7 +19,8 @@ Term link_with(Process& process, Term other, Term options) {
   if (*has_priority) process.takes_priority_messages = true;
   if (process.runtime.signals().link(process.pid, other, *has_priority)) return boolean(true);
   if (const Hold hold(process.slot.lock); !process.slot.traps_exits) return process.fail("noproc"_atom);
-  deliver(process.runtime, *process.worker, process.pid, {tuple_of(process.heap, "EXIT"_atom, other, "noproc"_atom), kind_for(*has_priority)});
+  deliver(process.runtime, *process.worker, process.pid,
+          {tuple_of(process.heap, "EXIT"_atom, other, "noproc"_atom), kind_for(*has_priority)});
   return boolean(true);
 }
 
@@ -32,11 +35,13 @@ Term unlink(Process& process, Term other) {
 // `has_priority` is [] if the alias is not active.
 Term signal_owner(Process& process, Term owner, Term reason, Term has_priority) {
   if (has_priority.is_nil()) return boolean(true);
-  return process.runtime.signals().send_exit(process, owner, reason, false, kind_for(has_priority == boolean(true)));
+  return process.runtime.signals().send_exit(process, owner, reason, false,
+                                             kind_for(has_priority == boolean(true)));
 }
 
 constinit Point after_asking_owner{
-    .resume = [](Process& process, Point& /*point*/, const Term* values, Term answer) { return signal_owner(process, values[0], values[1], answer); },
+    .resume = [](Process& process, Point& /*point*/, const Term* values,
+                 Term answer) { return signal_owner(process, values[0], values[1], answer); },
     .frame_size = 2};
 
 // Only its owner knows whether an alias is active, so the signal goes when that has answered.
@@ -49,7 +54,9 @@ Term send_exit_to_alias(Process& process, Word reference, Term reason, bool has_
   }
   if (owner.is_none()) return boolean(true);
   const auto confirm = [=](Process& subject) {
-    return has_alias(subject, reference) ? boolean(has_priority && subject.watches.at(reference)->has_priority) : Term::nil();
+    return has_alias(subject, reference)
+               ? boolean(has_priority && subject.watches.at(reference)->has_priority)
+               : Term::nil();
   };
   const Term answer = inspect_process(process, owner, confirm, Term::nil());
   if (!answer.is_none()) return signal_owner(process, owner, reason, answer);
@@ -62,7 +69,8 @@ template <bool kNormalEndsSelf>
 Term send_exit_with(Process& process, Term target, Term reason, Term options) {
   const std::optional<bool> has_priority = read_priority_option(options);
   if (!has_priority) return process.badarg();
-  if (target.is_reference()) return send_exit_to_alias(process, target.reference_number(), reason, *has_priority);
+  if (target.is_reference())
+    return send_exit_to_alias(process, target.reference_number(), reason, *has_priority);
   return target.is_pid() || target.is_port()
              ? process.runtime.signals().send_exit(process, target, reason, kNormalEndsSelf)
              : process.badarg();

@@ -29,21 +29,29 @@ std::size_t table_bytes(Runtime& runtime) {
 
 std::array<Amount, 9> measure(Process& process) {
   Runtime& runtime = process.runtime;
-  const std::size_t processes = allocated_bytes(MemoryUse::kProcesses) + runtime.processes().count() * sizeof(ProcessSlot);
+  const std::size_t processes =
+      allocated_bytes(MemoryUse::kProcesses) + runtime.processes().count() * sizeof(ProcessSlot);
   const std::size_t atoms = atom_table_bytes();
   const std::size_t binaries = allocated_bytes(MemoryUse::kBinaries);
   const std::size_t code = resident_code_bytes() + literal_area_used_bytes();
   const std::size_t tables = table_bytes(runtime);
   const std::size_t total = std::max(resident_bytes(), processes + atoms + binaries + code + tables);
   charge_system_call(process);
-  return {{{"total"_atom, total}, {"processes"_atom, processes}, {"processes_used"_atom, processes},
-           {"system"_atom, total - processes}, {"atom"_atom, atoms}, {"atom_used"_atom, atoms},
-           {"binary"_atom, binaries}, {"code"_atom, code}, {"ets"_atom, tables}}};
+  return {{{"total"_atom, total},
+           {"processes"_atom, processes},
+           {"processes_used"_atom, processes},
+           {"system"_atom, total - processes},
+           {"atom"_atom, atoms},
+           {"atom_used"_atom, atoms},
+           {"binary"_atom, binaries},
+           {"code"_atom, code},
+           {"ets"_atom, tables}}};
 }
 
 Term all_memory(Process& process) {
   ListBuilder list(process.heap);
-  for (const auto& [type, bytes] : measure(process)) list.push(tuple_of(process.heap, type, size_term(bytes)));
+  for (const auto& [type, bytes] : measure(process))
+    list.push(tuple_of(process.heap, type, size_term(bytes)));
   return list.finish();
 }
 

@@ -13,8 +13,8 @@ Term self(Process& process) { return process.pid; }
 
 // None if it raises or the sender is doomed, and `false` if the destination is a busy port, or a service that
 // is starting.
-[[gnu::always_inline]] inline Term try_to_send(Process& sender, Term destination, Term message,
-                                               bool may_wait, bool has_priority = false) {
+[[gnu::always_inline]] inline Term try_to_send(Process& sender, Term destination, Term message, bool may_wait,
+                                               bool has_priority = false) {
   if (unless_doomed(sender, message).is_none()) return Term::none();
   Term pid = destination;
   if (destination.is_reference()) {

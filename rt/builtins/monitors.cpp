@@ -98,7 +98,8 @@ Term alias_with(Process& process, Term options) {
     alias = name == "reply"_atom ? Watch::Alias::kUntilReply : Watch::Alias::kUntilUnalias;
     return value.is_none() && (name == "reply"_atom || name == "explicit_unalias"_atom);
   });
-  return are_valid ? make_reference(process.heap, add_watch(process, alias, has_priority).reference) : process.badarg();
+  return are_valid ? make_reference(process.heap, add_watch(process, alias, has_priority).reference)
+                   : process.badarg();
 }
 
 Term alias(Process& process) { return alias_with(process, Term::nil()); }

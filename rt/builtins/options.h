@@ -29,11 +29,13 @@ struct MonitorOptions {
 
 // Of a list that may only hold `priority`: whether it does. Nothing, if it is no such list.
 inline std::optional<bool> read_priority_option(Term list) {
-  const bool is_valid = read_options(list, [](Term name, Term value) { return name == "priority"_atom && value.is_none(); });
+  const bool is_valid =
+      read_options(list, [](Term name, Term value) { return name == "priority"_atom && value.is_none(); });
   return is_valid ? std::optional(list.is_cons()) : std::nullopt;
 }
 
-// time.cpp: the process that tells its monitors of changes to the time offset. None at the limit of processes.
+// time.cpp: the process that tells its monitors of changes to the time offset. None at the limit of
+// processes.
 Term clock_service(Process& caller);
 
 // monitors.cpp

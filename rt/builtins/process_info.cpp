@@ -18,11 +18,12 @@ constexpr Term kUnsupported = "unsupported_builtin"_atom;
 // In place of the items: those of process_info/1.
 constexpr Term kUsualItems = Term::small(0);
 
-constexpr Term kUsualNames[] = {
-    "current_function"_atom, "initial_call"_atom, "status"_atom, "message_queue_len"_atom, "links"_atom,
-    "dictionary"_atom, "trap_exit"_atom, "error_handler"_atom, "priority"_atom, "group_leader"_atom,
-    "total_heap_size"_atom, "heap_size"_atom, "stack_size"_atom, "reductions"_atom, "garbage_collection"_atom,
-    "suspending"_atom};
+constexpr Term kUsualNames[] = {"current_function"_atom,  "initial_call"_atom,    "status"_atom,
+                                "message_queue_len"_atom, "links"_atom,           "dictionary"_atom,
+                                "trap_exit"_atom,         "error_handler"_atom,   "priority"_atom,
+                                "group_leader"_atom,      "total_heap_size"_atom, "heap_size"_atom,
+                                "stack_size"_atom,        "reductions"_atom,      "garbage_collection"_atom,
+                                "suspending"_atom};
 
 // `items` is one item, a list of them, or kUsualItems.
 Term read_items(Process& subject, Heap& heap, State state, Term items) {
@@ -55,21 +56,23 @@ Term read_own_items(Process& process, Term items) {
   return give_answer(process, read_items(process, process.heap, State::kOwned, items));
 }
 
-constinit Point after_saving_frames{
-    .resume = [](Process& process, Point& /*point*/, const Term* items, Term /*result*/) { return read_own_items(process, *items); },
-    .frame_size = 1};
+constinit Point after_saving_frames{.resume = [](Process& process, Point& /*point*/, const Term* items,
+                                                 Term /*result*/) { return read_own_items(process, *items); },
+                                    .frame_size = 1};
 
-constinit Point after_inspection{
-    .resume = [](Process& process, Point& /*point*/, const Term* /*values*/, Term answer) { return give_answer(process, answer); }};
+constinit Point after_inspection{.resume = [](Process& process, Point& /*point*/, const Term* /*values*/,
+                                              Term answer) { return give_answer(process, answer); }};
 
 Term ask_other(Process& process, Term pid, Term items) {
   State state = State::kOwned;
-  process.runtime.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { state = slot.state; });
+  process.runtime.processes().with_slot(
+      pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { state = slot.state; });
   // The caller's heap may be collected, or gone, before a busy subject answers.
   const auto heap = std::make_shared<Heap>();
-  const Term answer = inspect_process(process, pid, [heap, state, items = copy_term(items, *heap)](Process& subject) {
-    return read_items(subject, *heap, state, items);
-  });
+  const Term answer =
+      inspect_process(process, pid, [heap, state, items = copy_term(items, *heap)](Process& subject) {
+        return read_items(subject, *heap, state, items);
+      });
   if (answer.is_none()) process.stack.save(after_inspection, [](std::size_t) { return Term::nil(); });
   return give_answer(process, answer);
 }

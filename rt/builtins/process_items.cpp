@@ -18,7 +18,9 @@ using State = ProcessSlot::State;
 
 bool is_sensitive(const Inspection& in) { return in.subject.flags().sensitive == boolean(true); }
 
-Term mfa_term(Heap& heap, const Mfa& name) { return tuple_of(heap, name.module, name.function, Term::small(name.arity)); }
+Term mfa_term(Heap& heap, const Mfa& name) {
+  return tuple_of(heap, name.module, name.function, Term::small(name.arity));
+}
 
 Term initial_call(const Inspection& in) {
   const Mfa* const name = in.subject.initial_call;
@@ -28,25 +30,32 @@ Term initial_call(const Inspection& in) {
 Term current_location(const Inspection& in) {
   if (const Term trace = current_stack_trace(in.heap, in.subject, 1); trace.is_cons()) return trace.head();
   // With no frame of a function, it has yet to start, or has dropped them all, or came here by a tail call.
-  const Term call = is_in_deep_hibernation(in.subject) ? mfa_term(in.heap, {"erlang"_atom, "hibernate"_atom, 3}) : initial_call(in);
+  const Term call = is_in_deep_hibernation(in.subject)
+                        ? mfa_term(in.heap, {"erlang"_atom, "hibernate"_atom, 3})
+                        : initial_call(in);
   return with_field_inserted(allocate_tuple(in.heap, 4), call.as_tuple(), 3, Term::nil());
 }
 
-Term current_function(const Inspection& in) { return tuple_from(in.heap, current_location(in).as_tuple().first(3)); }
+Term current_function(const Inspection& in) {
+  return tuple_from(in.heap, current_location(in).as_tuple().first(3));
+}
 
 Term current_stacktrace(const Inspection& in) {
   return current_stack_trace(in.heap, in.subject, in.subject.runtime.builtin_state().stack_trace_depth);
 }
 
 Term backtrace(const Inspection& in) {
-  const Term trace = is_sensitive(in) ? Term::nil() : current_stack_trace(in.heap, in.subject, ~std::size_t{0});
+  const Term trace =
+      is_sensitive(in) ? Term::nil() : current_stack_trace(in.heap, in.subject, ~std::size_t{0});
   return make_binary(in.heap, describe_trace(trace));
 }
 
 Term catchlevel(const Inspection& in) {
   std::size_t count = 0;
   in.subject.stack.for_each_frame([&](const Point& saved, const Term* /*values*/) {
-    for (const Point* point = &saved; point->handler != nullptr && point->handler != point; point = point->handler) ++count;
+    for (const Point* point = &saved; point->handler != nullptr && point->handler != point;
+         point = point->handler)
+      ++count;
     return true;
   });
   return size_term(count);
@@ -107,8 +116,9 @@ Term monitors(const Inspection& in) {
 
 Term priority_messages(const Inspection& in) {
   admit_all_messages(in.subject);
-  return boolean(std::ranges::any_of(in.subject.watches, [](const auto& entry) { return entry.second->has_priority; }) ||
-                 in.subject.runtime.signals().has_priority_link(in.subject.pid));
+  return boolean(
+      std::ranges::any_of(in.subject.watches, [](const auto& entry) { return entry.second->has_priority; }) ||
+      in.subject.runtime.signals().has_priority_link(in.subject.pid));
 }
 
 Term monitored_by(const Inspection& in) {
@@ -124,7 +134,8 @@ Term suspending(const Inspection& in) {
   ListBuilder list(in.heap);
   for (const auto& [word, count] : in.subject.extras->suspended_by_it) {
     const Term pid = Term::from_word(word);
-    if (in.subject.runtime.signals().is_alive(pid)) list.push(tuple_of(in.heap, pid, size_term(count), Term::small(0)));
+    if (in.subject.runtime.signals().is_alive(pid))
+      list.push(tuple_of(in.heap, pid, size_term(count), Term::small(0)));
   }
   return list.finish();
 }
@@ -133,8 +144,8 @@ Term binaries(const Inspection& in) {
   ListBuilder list(in.heap);
   for (const Buffer* buffer : in.subject.heap.buffers()) {
     if (buffer->holds_resource()) continue;
-    list.push(tuple_of(in.heap, size_term(reinterpret_cast<Word>(buffer)), size_term(buffer->capacity_bytes()),
-                       size_term(buffer->reference_count())));
+    list.push(tuple_of(in.heap, size_term(reinterpret_cast<Word>(buffer)),
+                       size_term(buffer->capacity_bytes()), size_term(buffer->reference_count())));
   }
   return list.finish();
 }
@@ -153,7 +164,8 @@ Term flag(const Inspection& in) { return flag_value(in.heap, in.subject.flags(),
 
 Term garbage_collection(const Inspection& in) {
   ListBuilder list(in.heap);
-  for (const Term name : {"max_heap_size"_atom, "min_bin_vheap_size"_atom, "min_heap_size"_atom, "fullsweep_after"_atom})
+  for (const Term name :
+       {"max_heap_size"_atom, "min_bin_vheap_size"_atom, "min_heap_size"_atom, "fullsweep_after"_atom})
     list.push(tuple_of(in.heap, name, flag_value(in.heap, in.subject.flags(), name)));
   list.push(tuple_of(in.heap, "minor_gcs"_atom, size_term(in.subject.minor_collection_count)));
   return list.finish();
@@ -177,7 +189,9 @@ Term garbage_collection_info(const Inspection& in) {
   return list.finish();
 }
 
-Term last_calls(const Inspection& in) { return in.subject.flags().save_calls == Term::small(0) ? boolean(false) : Term::none(); }
+Term last_calls(const Inspection& in) {
+  return in.subject.flags().save_calls == Term::small(0) ? boolean(false) : Term::none();
+}
 
 // Those that are asked for most come first.
 constexpr ProcessItem kItems[] = {
@@ -203,7 +217,10 @@ constexpr ProcessItem kItems[] = {
     {"initial_call"_atom, initial_call},
     {"label"_atom, [](const Inspection& in) { return dictionary_value(in, "$process_label"_atom); }},
     {"last_calls"_atom, last_calls},
-    {"links"_atom, [](const Inspection& in) { return list_from(in.heap, in.subject.runtime.signals().links_of(in.subject.pid)); }},
+    {"links"_atom,
+     [](const Inspection& in) {
+       return list_from(in.heap, in.subject.runtime.signals().links_of(in.subject.pid));
+     }},
     {"max_heap_size"_atom, flag},
     {"message_queue_data"_atom, flag},
     {"messages"_atom, [](const Inspection& in) { return list_from(in.heap, messages(in)); }},

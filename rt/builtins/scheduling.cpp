@@ -43,7 +43,8 @@ Term send_collection_result(Process& process, Term request, Term result) {
 }
 
 constinit Point after_collection{
-    .resume = [](Process& process, Point& /*point*/, const Term* request, Term result) { return send_collection_result(process, *request, result); },
+    .resume = [](Process& process, Point& /*point*/, const Term* request,
+                 Term result) { return send_collection_result(process, *request, result); },
     .frame_size = 1};
 
 // With {async, Request} the caller waits all the same, and then finds the result in its mailbox.

@@ -28,7 +28,9 @@ bool read_spawn_option(Runtime& runtime, SpawnOptions& options, Term name, Term 
     options.monitor = read_monitor_options(value.is_none() ? Term::nil() : value);
     return options.monitor.has_value();
   }
-  if (value.is_none() || name == "error_handler"_atom || name == "sensitive"_atom || name == "save_calls"_atom) return false;
+  if (value.is_none() || name == "error_handler"_atom || name == "sensitive"_atom ||
+      name == "save_calls"_atom)
+    return false;
   const ProcessFlags defaults = spawn_flags(runtime);
   if (!options.flags) options.flags = defaults;
   return set_flag(*options.flags, defaults, name, value);
@@ -36,9 +38,10 @@ bool read_spawn_option(Runtime& runtime, SpawnOptions& options, Term name, Term 
 
 std::optional<SpawnOptions> read_spawn_options(Runtime& runtime, Term list) {
   SpawnOptions options;
-  const bool is_valid =
-      read_options(list, [&](Term name, Term value) { return read_spawn_option(runtime, options, name, value); });
-  return is_valid && (!options.flags || are_consistent(*options.flags)) ? std::optional(options) : std::nullopt;
+  const bool is_valid = read_options(
+      list, [&](Term name, Term value) { return read_spawn_option(runtime, options, name, value); });
+  return is_valid && (!options.flags || are_consistent(*options.flags)) ? std::optional(options)
+                                                                        : std::nullopt;
 }
 
 // What a new process does first.
@@ -107,7 +110,8 @@ Term start_named(Process& parent, Term module, Term function, Term arguments,
 enum class Tie : std::uint8_t { kNone, kLink, kMonitor };
 
 constexpr SpawnOptions options_for(Tie tie) {
-  return {.links = tie == Tie::kLink, .monitor = tie == Tie::kMonitor ? std::optional(MonitorOptions()) : std::nullopt};
+  return {.links = tie == Tie::kLink,
+          .monitor = tie == Tie::kMonitor ? std::optional(MonitorOptions()) : std::nullopt};
 }
 
 template <Tie kTie>
@@ -162,8 +166,10 @@ Term spawn_request(Process& parent, Term module, Term function, Term arguments, 
   if (name == nullptr) return "badarg"_atom;
   const std::optional<RequestOptions> options = read_request_options(parent.runtime, option_list);
   if (!options) return "badopt"_atom;
-  const Child child = options->are_valid ? create_child(parent, {apply(parent, 3), std::array{module, function, arguments}, name}, *options)
-                                         : Child();
+  const Child child =
+      options->are_valid
+          ? create_child(parent, {apply(parent, 3), std::array{module, function, arguments}, name}, *options)
+          : Child();
   const Term request =
       child.monitor.is_none() ? make_reference(parent.heap, new_reference_number(parent)) : child.monitor;
   const auto reply = [&](Term status, Term detail) {

@@ -21,13 +21,15 @@ Term reading(Heap& heap, std::int64_t total, std::atomic<std::int64_t>& last) {
 
 std::int64_t sum_of(Process& process, Tally Worker::* tally) {
   std::int64_t sum = 0;
-  for (const std::unique_ptr<Worker>& worker : process.runtime.executor().workers()) sum += ((*worker).*tally).value();
+  for (const std::unique_ptr<Worker>& worker : process.runtime.executor().workers())
+    sum += ((*worker).*tally).value();
   return sum;
 }
 
 // A worker counts a slice when it ends, so the caller's own is added here.
 std::int64_t reductions(Process& process) {
-  return sum_of(process, &Worker::reductions) + kSliceReductions - process.budget.left - process.budget.withheld;
+  return sum_of(process, &Worker::reductions) + kSliceReductions - process.budget.left -
+         process.budget.withheld;
 }
 
 // The items that count work. As in OTP, a list has a place for each worker, then one for the queue of dirty
@@ -66,16 +68,22 @@ Term statistics(Process& process, Term item) {
   Runtime::BuiltinState& state = process.runtime.builtin_state();
   Heap& heap = process.heap;
   switch (item.word()) {
-    case "runtime"_atom.word(): return reading(heap, std::clock() * 1'000 / CLOCKS_PER_SEC, state.runtime_milliseconds);
+    case "runtime"_atom.word():
+      return reading(heap, std::clock() * 1'000 / CLOCKS_PER_SEC, state.runtime_milliseconds);
     case "wall_clock"_atom.word():
-      return reading(heap, std::chrono::floor<std::chrono::milliseconds>(Clock::now() - state.started).count(), state.wall_clock_milliseconds);
+      return reading(heap,
+                     std::chrono::floor<std::chrono::milliseconds>(Clock::now() - state.started).count(),
+                     state.wall_clock_milliseconds);
     case "reductions"_atom.word(): return reading(heap, reductions(process), state.reductions);
     case "exact_reductions"_atom.word(): return reading(heap, reductions(process), state.exact_reductions);
-    case "context_switches"_atom.word(): return tuple_of(heap, Term::small(sum_of(process, &Worker::slices)), Term::small(0));
+    case "context_switches"_atom.word():
+      return tuple_of(heap, Term::small(sum_of(process, &Worker::slices)), Term::small(0));
     case "garbage_collection"_atom.word():
-      return tuple_of(heap, Term::small(sum_of(process, &Worker::collections)), Term::small(sum_of(process, &Worker::reclaimed_words)), Term::small(0));
+      return tuple_of(heap, Term::small(sum_of(process, &Worker::collections)),
+                      Term::small(sum_of(process, &Worker::reclaimed_words)), Term::small(0));
     case "io"_atom.word():
-      return tuple_of(heap, tuple_of(heap, "input"_atom, size_term(state.input_bytes)), tuple_of(heap, "output"_atom, size_term(state.output_bytes)));
+      return tuple_of(heap, tuple_of(heap, "input"_atom, size_term(state.input_bytes)),
+                      tuple_of(heap, "output"_atom, size_term(state.output_bytes)));
     // The answer while that is not being measured, and it cannot be turned on.
     case "scheduler_wall_time"_atom.word():
     case "scheduler_wall_time_all"_atom.word(): return "undefined"_atom;

@@ -40,7 +40,8 @@ Term suspend(Process& process, Term pid, Term option_list) {
   Signals& signals = process.runtime.signals();
   const bool is_alive = signals.is_alive(pid);
   if (!options->reply_tag.is_none())
-    send(process, process.pid, tuple_of(process.heap, options->reply_tag, is_alive ? "suspended"_atom : "badarg"_atom));
+    send(process, process.pid,
+         tuple_of(process.heap, options->reply_tag, is_alive ? "suspended"_atom : "badarg"_atom));
   if (!is_alive) return options->is_asynchronous ? boolean(true) : "badarg"_atom;
 
   std::map<Word, std::size_t>& counts = process.ensure_extras().suspended_by_it;

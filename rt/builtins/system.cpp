@@ -25,11 +25,13 @@ Term connected_nodes(Caller& /*caller*/) { return Term::nil(); }
 // `kinds` is one kind of node, or a list of them.
 Term nodes_of_kind(Caller& caller, Term kinds) {
   bool has_this = false;
-  const bool are_valid = read_options(kinds.is_list() ? kinds : list_of(caller.heap, kinds), [&](Term kind, Term value) {
-    const bool is_this = kind == "this"_atom || kind == "known"_atom;
-    has_this = has_this || is_this;
-    return value.is_none() && (is_this || kind == "visible"_atom || kind == "hidden"_atom || kind == "connected"_atom);
-  });
+  const bool are_valid =
+      read_options(kinds.is_list() ? kinds : list_of(caller.heap, kinds), [&](Term kind, Term value) {
+        const bool is_this = kind == "this"_atom || kind == "known"_atom;
+        has_this = has_this || is_this;
+        return value.is_none() &&
+               (is_this || kind == "visible"_atom || kind == "hidden"_atom || kind == "connected"_atom);
+      });
   if (!are_valid) return caller.badarg();
   return has_this ? list_of(caller.heap, kLocalNode) : Term::nil();
 }
@@ -38,8 +40,10 @@ Term nodes_with_info(Caller& caller, Term kinds, Term options) {
   if (!options.is_map()) return caller.badarg();
   Term info = empty_map(caller.heap);
   for (const auto [key, is_wanted] : MapEntries(options)) {
-    if (!is_boolean(is_wanted) || (key != "node_type"_atom && key != "connection_id"_atom)) return caller.badarg();
-    if (is_wanted == boolean(true)) info = map_put(caller.heap, info, key, key == "node_type"_atom ? "this"_atom : "undefined"_atom);
+    if (!is_boolean(is_wanted) || (key != "node_type"_atom && key != "connection_id"_atom))
+      return caller.badarg();
+    if (is_wanted == boolean(true))
+      info = map_put(caller.heap, info, key, key == "node_type"_atom ? "this"_atom : "undefined"_atom);
   }
   const Term nodes = nodes_of_kind(caller, kinds);
   return nodes.is_cons() ? list_of(caller.heap, tuple_of(caller.heap, nodes.head(), info)) : nodes;

@@ -1,7 +1,7 @@
 // erlang:system_info/1 and erlang:system_flag/2.
 //
-// An item that describes a part of the BEAM which Clause lacks raises {unsupported_builtin, MFA}. One that OTP
-// lacks too is a bad argument.
+// An item that describes a part of the BEAM which Clause lacks raises {unsupported_builtin, MFA}. One that
+// OTP lacks too is a bad argument.
 #include <fmt/format.h>
 
 #include "rt/builtins/builtin.h"
@@ -74,8 +74,10 @@ constexpr std::pair<Term, Term> kFixedItems[] = {
 template <typename Source>
 Term time_source(Heap& heap, Term clock_id) {
   const std::chrono::nanoseconds now = Source::now().time_since_epoch();
-  return list_of(heap, tuple_of(heap, "function"_atom, "clock_gettime"_atom), tuple_of(heap, "clock_id"_atom, clock_id),
-                 tuple_of(heap, "resolution"_atom, Term::small(std::nano::den)), tuple_of(heap, "parallel"_atom, "yes"_atom),
+  return list_of(heap, tuple_of(heap, "function"_atom, "clock_gettime"_atom),
+                 tuple_of(heap, "clock_id"_atom, clock_id),
+                 tuple_of(heap, "resolution"_atom, Term::small(std::nano::den)),
+                 tuple_of(heap, "parallel"_atom, "yes"_atom),
                  tuple_of(heap, "time"_atom, make_integer(heap, now.count())));
 }
 
@@ -87,10 +89,14 @@ Term platform_item(Process& process, Term item) {
     case "version"_atom.word(): return make_string(heap, kRuntimeVersion);
     case "machine"_atom.word(): return make_string(heap, "BEAM");  // libraries test for this one
     case "system_version"_atom.word():
-      return make_string(heap, fmt::format("Erlang/OTP {0} [erts-{1}] [clause] [64-bit] [smp:{2}:{2}] [jit]\n" , kOtpRelease, kRuntimeVersion, process.runtime.executor().worker_count()));
+      return make_string(
+          heap, fmt::format("Erlang/OTP {0} [erts-{1}] [clause] [64-bit] [smp:{2}:{2}] [jit]\n", kOtpRelease,
+                            kRuntimeVersion, process.runtime.executor().worker_count()));
     case "system_architecture"_atom.word(): return make_string(heap, CLAUSE_ARCHITECTURE);
     case "c_compiler_used"_atom.word():
-      return tuple_of(heap, "clang"_atom, tuple_of(heap, Term::small(__clang_major__), Term::small(__clang_minor__), Term::small(__clang_patchlevel__)));
+      return tuple_of(heap, "clang"_atom,
+                      tuple_of(heap, Term::small(__clang_major__), Term::small(__clang_minor__),
+                               Term::small(__clang_patchlevel__)));
     case "os_type"_atom.word(): return tuple_of(heap, "unix"_atom, "linux"_atom);
     case "os_version"_atom.word(): {
       const Builtin* const version = find_builtin({"os"_atom, "version"_atom, 0});
@@ -100,7 +106,8 @@ Term platform_item(Process& process, Term item) {
     case "logical_processors_online"_atom.word(): return size_term(std::thread::hardware_concurrency());
     case "logical_processors_available"_atom.word(): return size_term(usable_processors());
     case "os_monotonic_time_source"_atom.word(): return time_source<Clock>(heap, "CLOCK_MONOTONIC"_atom);
-    case "os_system_time_source"_atom.word(): return time_source<std::chrono::system_clock>(heap, "CLOCK_REALTIME"_atom);
+    case "os_system_time_source"_atom.word():
+      return time_source<std::chrono::system_clock>(heap, "CLOCK_REALTIME"_atom);
     default: return Term::none();
   }
 }
@@ -112,7 +119,8 @@ Term runtime_item(Process& process, Term item) {
     case "schedulers"_atom.word():
     case "schedulers_online"_atom.word(): return size_term(workers);
     case "scheduler_id"_atom.word(): return size_term(1 + process.worker->index);
-    case "scheduler_bindings"_atom.word(): return tuple_from(process.heap, std::vector(workers, "unbound"_atom));
+    case "scheduler_bindings"_atom.word():
+      return tuple_from(process.heap, std::vector(workers, "unbound"_atom));
     case "multi_scheduling"_atom.word(): return workers == 1 ? "disabled"_atom : "enabled"_atom;
     case "atom_count"_atom.word(): return size_term(atom_count());
     case "process_count"_atom.word(): return size_term(runtime.processes().count());
@@ -123,12 +131,14 @@ Term runtime_item(Process& process, Term item) {
     case "backtrace_depth"_atom.word(): return size_term(runtime.builtin_state().stack_trace_depth);
     case "system_logger"_atom.word(): return runtime.builtin_state().system_logger;
     case "start_time"_atom.word():
-      return make_integer(process.heap, std::chrono::nanoseconds(runtime.builtin_state().started.time_since_epoch()).count());
+      return make_integer(
+          process.heap, std::chrono::nanoseconds(runtime.builtin_state().started.time_since_epoch()).count());
     default: return Term::none();
   }
 }
 
-constexpr Term kCollectorFlags[] = {"max_heap_size"_atom, "min_bin_vheap_size"_atom, "min_heap_size"_atom, "fullsweep_after"_atom};
+constexpr Term kCollectorFlags[] = {"max_heap_size"_atom, "min_bin_vheap_size"_atom, "min_heap_size"_atom,
+                                    "fullsweep_after"_atom};
 
 bool is_collector_flag(Term name) { return std::ranges::count(kCollectorFlags, name) != 0; }
 
@@ -140,7 +150,8 @@ Term collector_item(Process& process, Term item) {
   if (item != "garbage_collection"_atom) return Term::none();
   ListBuilder list(heap);
   list.push(tuple_of(heap, "max_heap_size"_atom, size_term(flags.heap_limit.size_words)));
-  for (const Term name : std::span(kCollectorFlags).subspan(1)) list.push(tuple_of(heap, name, flag_value(heap, flags, name)));
+  for (const Term name : std::span(kCollectorFlags).subspan(1))
+    list.push(tuple_of(heap, name, flag_value(heap, flags, name)));
   return list.finish();
 }
 
@@ -173,7 +184,8 @@ Term set_collector_flag(Process& process, Term name, Term value) {
 Term system_flag(Process& process, Term name, Term value) {
   Runtime::BuiltinState& state = process.runtime.builtin_state();
   if (is_collector_flag(name)) return set_collector_flag(process, name, value);
-  if (const std::optional<std::size_t> depth = size_up_to(value, kMaxSmall); name == "backtrace_depth"_atom && depth)
+  if (const std::optional<std::size_t> depth = size_up_to(value, kMaxSmall);
+      name == "backtrace_depth"_atom && depth)
     return size_term(state.stack_trace_depth.exchange(std::min(*depth, kMaxStackTraceDepth)));
   if (name == "system_logger"_atom && (value.is_pid() || value == "logger"_atom || value == "undefined"_atom))
     return state.system_logger.exchange(value);

@@ -153,7 +153,8 @@ Term clock_service(Process& caller) {
   Runtime::BuiltinState& state = caller.runtime.builtin_state();
   Function& body = clock_watcher(caller);
   const Hold hold(state.mutex);
-  if (state.clock_service.is_pid() && caller.runtime.signals().is_alive(state.clock_service)) return state.clock_service;
+  if (state.clock_service.is_pid() && caller.runtime.signals().is_alive(state.clock_service))
+    return state.clock_service;
   Process* const service = caller.runtime.executor().create(body, std::array{time_offset(caller)});
   if (service == nullptr) return Term::none();
   state.clock_service = service->pid;

@@ -203,14 +203,16 @@ void Executor::forget(Process& ended) {
 }
 
 // A subject that is waiting is woken for the errand, and then goes back to its wait by itself.
-bool Executor::post_errand(Worker& worker, Term pid, std::function<void(Process&)> run, std::shared_ptr<Blocker> waiter) {
+bool Executor::post_errand(Worker& worker, Term pid, std::function<void(Process&)> run,
+                           std::shared_ptr<Blocker> waiter) {
   Process* woken = nullptr;
-  const bool is_alive = runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
-    slot.add_errand(std::move(run), std::move(waiter));
-    if (slot.state != State::kWaiting) return;
-    slot.state = State::kOwned;
-    woken = &*slot.process;
-  });
+  const bool is_alive =
+      runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
+        slot.add_errand(std::move(run), std::move(waiter));
+        if (slot.state != State::kWaiting) return;
+        slot.state = State::kOwned;
+        woken = &*slot.process;
+      });
   if (woken != nullptr) wake(worker, *woken);
   return is_alive;
 }
@@ -219,7 +221,8 @@ bool Executor::visit_if_idle(Worker& worker, Term pid, const std::function<void(
   Process* subject = nullptr;
   std::shared_ptr<Blocker> blocker;  // keeps it from being let go meanwhile
   runtime_.processes().with_slot(pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) {
-    if (slot.state == State::kBlocked && slot.blocked_by != nullptr) blocker = slot.blocked_by->weak_from_this().lock();
+    if (slot.state == State::kBlocked && slot.blocked_by != nullptr)
+      blocker = slot.blocked_by->weak_from_this().lock();
     if (slot.state != State::kWaiting && blocker == nullptr) return;
     slot.state = State::kOwned;
     subject = &*slot.process;

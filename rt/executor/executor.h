@@ -71,8 +71,10 @@ class Executor {
   // Drops the timers of a process that is marked as ended.
   void forget(Process& ended);
 
-  // Has the process's owner call `run` once its frames are saved, and holds `waiter` until then. False if it has ended.
-  bool post_errand(Worker& worker, Term pid, std::function<void(Process&)> run, std::shared_ptr<Blocker> waiter = nullptr);
+  // Has the process's owner call `run` once its frames are saved, and holds `waiter` until then. False if it
+  // has ended.
+  bool post_errand(Worker& worker, Term pid, std::function<void(Process&)> run,
+                   std::shared_ptr<Blocker> waiter = nullptr);
   // Takes a process that is waiting or blocked, calls `visit`, and puts it back. False if it was neither.
   bool visit_if_idle(Worker& worker, Term pid, const std::function<void(Process&)>& visit);
 

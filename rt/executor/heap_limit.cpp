@@ -9,7 +9,8 @@ namespace clause {
 namespace {
 
 std::size_t counted_words(const Process& process) {
-  return process.held_words() - (process.flags().heap_limit.counts_binaries ? 0 : process.heap.retained_buffer_words());
+  return process.held_words() -
+         (process.flags().heap_limit.counts_binaries ? 0 : process.heap.retained_buffer_words());
 }
 
 bool is_above_limit(const Process& process) {
@@ -32,8 +33,9 @@ bool enforce_heap_limit(Process& process) {
   process.extras->is_past_heap_limit = is_above_limit(process);
   const HeapLimit& limit = process.flags().heap_limit;
   if (passes && limit.reports) {
-    write_error_report(fmt::format("Process {} holds {} words, past its max_heap_size of {}{}.", print_term(process.pid),
-                                   counted_words(process), limit.size_words, limit.kills ? ", and is killed" : ""));
+    write_error_report(fmt::format("Process {} holds {} words, past its max_heap_size of {}{}.",
+                                   print_term(process.pid), counted_words(process), limit.size_words,
+                                   limit.kills ? ", and is killed" : ""));
   }
   return passes && limit.kills;
 }

@@ -119,8 +119,9 @@ void send(Process& sender, Term pid, Term message) {
 
 void send_to_alias(Process& sender, Word reference, Term message, bool has_priority) {
   sender.charge(1);
-  send_to_slot(sender, slot_of_alias(sender.runtime, reference), Term::none(),
-               {message, has_priority ? Letter::Kind::kToAliasWithPriority : Letter::Kind::kToAlias, reference});
+  send_to_slot(
+      sender, slot_of_alias(sender.runtime, reference), Term::none(),
+      {message, has_priority ? Letter::Kind::kToAliasWithPriority : Letter::Kind::kToAlias, reference});
 }
 
 ProcessSlot* slot_of_alias(Runtime& runtime, Word reference) {

@@ -18,7 +18,8 @@ bool Signals::link(Term pid, Term other, bool has_priority) {
   const Hold hold(mutex_);
   if (!relate(other) || !relate(pid)) return false;
   const Link made{++link_count_, Letter::Kind::kPlain};
-  links_[pid].try_emplace(other, made).first->second.kind = has_priority ? Letter::Kind::kPriority : Letter::Kind::kPlain;
+  links_[pid].try_emplace(other, made).first->second.kind =
+      has_priority ? Letter::Kind::kPriority : Letter::Kind::kPlain;
   links_[other].try_emplace(pid, made);
   return true;
 }
@@ -26,7 +27,9 @@ bool Signals::link(Term pid, Term other, bool has_priority) {
 bool Signals::has_priority_link(Term pid) {
   const Hold hold(mutex_);
   const auto found = links_.find(pid);
-  return found != links_.end() && std::ranges::any_of(found->second, [](const auto& entry) { return entry.second.kind == Letter::Kind::kPriority; });
+  return found != links_.end() && std::ranges::any_of(found->second, [](const auto& entry) {
+           return entry.second.kind == Letter::Kind::kPriority;
+         });
 }
 
 Letter::Kind Signals::forget_link(Term pid, Term other) {

@@ -77,7 +77,8 @@ void write_error_report(std::string_view text) {
 
 std::string describe_trace(Term trace) {
   std::string text;
-  for (; trace.is_cons(); trace = trace.tail()) text += fmt::format("  in {}\n", describe_frame(trace.head()));
+  for (; trace.is_cons(); trace = trace.tail())
+    text += fmt::format("  in {}\n", describe_frame(trace.head()));
   return text;
 }
 

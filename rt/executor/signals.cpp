@@ -193,10 +193,13 @@ void Signals::announce_related_end(Cascade& cascade, Process& process, Term reas
 }
 
 // A subject that is idle is inspected here and now. One that has work to do is asked, by an errand.
-Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect, Term otherwise) {
+Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect,
+                     Term otherwise) {
   Executor& executor = caller.runtime.executor();
   Term copy = Term::none();
-  if (executor.visit_if_idle(*caller.worker, pid, [&](Process& subject) { copy = copy_term(inspect(subject), caller.heap); })) return copy;
+  if (executor.visit_if_idle(*caller.worker, pid,
+                             [&](Process& subject) { copy = copy_term(inspect(subject), caller.heap); }))
+    return copy;
 
   auto blocker = std::make_shared<Blocker>(caller);
   const auto run = [inspect, &answer = blocker->result](Process& subject) {

@@ -46,7 +46,8 @@ class Signals {
   std::vector<Term> names();
 
   // As exit/2 sends it. `normal` ends the sender itself if `normal_ends_self`. Returns as that builtin does.
-  Term send_exit(Process& sender, Term target, Term reason, bool normal_ends_self, Letter::Kind kind = Letter::Kind::kPlain);
+  Term send_exit(Process& sender, Term target, Term reason, bool normal_ends_self,
+                 Letter::Kind kind = Letter::Kind::kPlain);
 
   // Ends a process that the caller owns, and all that this ends in turn. A doom overrides the reason.
   void finish(Worker& worker, Process& process, SliceEnd end);
@@ -75,13 +76,14 @@ class Signals {
   };
   enum class Force : std::uint8_t { kOrdinary, kEvenIfNormal, kKill };
   struct Link {
-    Word number : 56;  // gives the order in which they were made
+    Word number : 56;       // gives the order in which they were made
     Letter::Kind kind : 8;  // of the 'EXIT' that this end gets
   };
   using Watchers = std::vector<std::pair<Term, Word>>;
 
   // `kind` is that of the message, if the signal is trapped.
-  void signal(Cascade& cascade, Term from, Term target, Term reason, Force force, Letter::Kind kind = Letter::Kind::kPlain);
+  void signal(Cascade& cascade, Term from, Term target, Term reason, Force force,
+              Letter::Kind kind = Letter::Kind::kPlain);
   void finish_one(Cascade& cascade, Process& process, SliceEnd end);
   void announce_end(Cascade& cascade, Process& process, Term reason);
   void announce_related_end(Cascade& cascade, Process& process, Term reason, Watchers& watchers);
@@ -115,6 +117,7 @@ inline Term unless_doomed(Process& caller, Term result) {
 // Calls `inspect` on the process while it is suspended, and returns as a builtin does,
 // with a copy of what that gave. The result is `otherwise` if the process has ended. The subject may be the
 // caller.
-Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect, Term otherwise = "undefined"_atom);
+Term inspect_process(Process& caller, Term pid, const std::function<Term(Process&)>& inspect,
+                     Term otherwise = "undefined"_atom);
 
 }  // namespace clause

@@ -73,7 +73,7 @@ SliceEnd run_slice(Process& process, Worker& worker, std::int64_t reductions) {
   while (!process.stack.empty()) {
     // Recursion that allocates nothing would otherwise never meet the limit.
     const bool must_collect = process.heap.wants_collection() || process.held_words() > max_words ||
-        (process.extras != nullptr && may_pass_heap_limit(process));
+                              (process.extras != nullptr && may_pass_heap_limit(process));
     if (must_collect && !collect(process)) return {kSignalled, "killed"_atom};
     if (!may_continue(process)) return {kYielded};
     if (stress) process.heap.request_collection();

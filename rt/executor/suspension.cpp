@@ -43,9 +43,11 @@ bool is_suspended(const Process& process) {
   return process.extras != nullptr && process.extras->suspender_count > 0;
 }
 
-// If the suspender was killed, this may overtake its add_suspender(). The count is then negative for a moment.
+// If the suspender was killed, this may overtake its add_suspender(). The count is then negative for a
+// moment.
 void remove_suspender(Runtime& runtime, Worker& worker, Term pid) {
-  runtime.executor().post_errand(worker, pid, [](Process& subject) { --subject.ensure_extras().suspender_count; });
+  runtime.executor().post_errand(worker, pid,
+                                 [](Process& subject) { --subject.ensure_extras().suspender_count; });
 }
 
 void resume_all_suspended_by(Worker& worker, const Process& suspender) {

@@ -113,7 +113,8 @@ Term open_watched_letter(Process& watcher, const Letter& letter) {
   const Term usual_tag = watch->is_for_clock ? "CHANGE"_atom : "DOWN"_atom;
   const Term tag = watch->tag == nullptr ? usual_tag : copy_term(watch->tag->letter.term, heap);
   if (watch->is_for_clock) {
-    return tuple_of(heap, tag, make_reference(heap, letter.reference), "time_offset"_atom, "clock_service"_atom, letter.term);
+    return tuple_of(heap, tag, make_reference(heap, letter.reference), "time_offset"_atom,
+                    "clock_service"_atom, letter.term);
   }
   const Term item = watch->item.is_atom() ? tuple_of(heap, watch->item, kLocalNode) : watch->item;
   const Term type = watch->is_for_port ? "port"_atom : "process"_atom;

@@ -25,7 +25,7 @@ Collector::Collector(Heap& heap, bool poisons, std::size_t nursery_share_words)
       poisons_(poisons),
       nursery_(heap.nursery_),
       has_overflow_(!heap.overflow_.empty()),
- examined_words_(heap.young_words()) {
+      examined_words_(heap.young_words()) {
   const std::size_t allowed_words = 2 * heap.words_after_full_collection_ + nursery_.size_words();
   is_full_ = heap.wants_full_collection_ || heap.old_.used_words + heap.old_.buffer_words > allowed_words;
   if (is_full_) {

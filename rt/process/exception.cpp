@@ -127,9 +127,9 @@ Term stack_trace_of(Heap& heap, Term caught) {
 
 Term current_stack_trace(Heap& heap, const Process& process, std::size_t depth) {
   ListBuilder trace(heap);
-  for_each_traced_point(
-      process.stack, depth,
-      [&](const Point& point) { trace.push(function_frame(heap, point, Term::none(), Term::nil())); });
+  for_each_traced_point(process.stack, depth, [&](const Point& point) {
+    trace.push(function_frame(heap, point, Term::none(), Term::nil()));
+  });
   return trace.finish();
 }
 

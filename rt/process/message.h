@@ -15,7 +15,7 @@ struct Letter {
     kPriority,  // as kPlain, but it overtakes other messages
     kToAlias,
     kToAliasWithPriority,  // which it only has if the alias allows that
-    kDown,  // the term is the exit reason, of which the receiver makes the message
+    kDown,                 // the term is the exit reason, of which the receiver makes the message
   };
 
   Term term;
