@@ -13,11 +13,12 @@ constexpr std::uint32_t kDeoptimisationsToRecompile = 20;
 constexpr std::uint32_t kDeoptimisationsToWithdraw = 1000;
 
 // Library code is optimised for a program once it has been used this many times as often as makes other code
-// hot.
-constexpr std::uint32_t kBusyFactor = 100;
+// hot. That is a few milliseconds of its generic code, or of the baseline code that a point is resumed in.
+constexpr std::uint32_t kBusyFactor = 800;
+constexpr std::uint32_t kBusyPointFactor = 100;
 
 // The longest that a program's start waits. What is left then goes to the background.
-constexpr auto kCatchUpTime = std::chrono::milliseconds(500);
+constexpr auto kCatchUpTime = std::chrono::milliseconds(300);
 constexpr auto kIdleTimeBeforeSaving = std::chrono::seconds(2);
 
 // The baseline work that an entrance has caused, for each instruction that optimising it would take.
@@ -118,7 +119,8 @@ void Compiler::note_hot(ir::Entrance& entrance) {
   ir::Procedure& procedure = *entrance.procedure;
   const StoredModule& module = module_of(procedure);
   const bool has_generic_code = options_.tiers == Tiers::kBoth && module.is_warm();
-  const std::uint64_t busy_after = std::uint64_t{hot_after_} * kBusyFactor;
+  const std::uint64_t busy_after =
+      std::uint64_t{hot_after_} * (entrance.point != nullptr ? kBusyPointFactor : kBusyFactor);
   if (has_generic_code && entrance.point != nullptr && entrance.uses.get() < busy_after) return;
   if (options_.tiers == Tiers::kBaseline || entrance.is_queued.exchange(true)) return;
   if (options_.tiers == Tiers::kBoth && is_settled(module)) return;

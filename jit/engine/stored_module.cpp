@@ -15,12 +15,12 @@ StoredModule::StoredModule(Loader& loader, Origin origin)
 
 std::unique_ptr<StoredModule> StoredModule::open(Loader& loader, Origin origin) {
   std::unique_ptr<StoredModule> module(new StoredModule(loader, std::move(origin)));
-  const std::optional<std::string_view> interface = module->find(record_id(Record::kInterface));
+  const std::optional<std::string_view> interface = module->find_unlocked(record_id(Record::kInterface));
   if (!interface) return nullptr;
   cache::ByteReader in(*interface);
   if (!cache::read_atoms(in)) return nullptr;
   module->key = module->origin_.manifest.key;
-  module->is_warm_ = module->find(record_id(Record::kWarmMark)).has_value();
+  module->is_warm_ = module->find_unlocked(record_id(Record::kWarmMark)).has_value();
   module->has_changed_ = module->is_cached() && !module->origin_.fresh.empty();
   module->name_files();
   module->read_procedures(in.text());
@@ -75,8 +75,12 @@ Function* StoredModule::function_at(std::uint32_t index) const {
 }
 
 std::optional<std::string_view> StoredModule::find(cache::RecordId id) const {
-  if (const std::optional<std::string_view> record = origin_.archive.find(id)) return record;
   const std::scoped_lock lock(mutex_);
+  return find_unlocked(id);
+}
+
+std::optional<std::string_view> StoredModule::find_unlocked(cache::RecordId id) const {
+  if (const std::optional<std::string_view> record = origin_.archive.find(id)) return record;
   const auto found = origin_.fresh.find(id);
   return found == origin_.fresh.end() ? std::nullopt : std::optional<std::string_view>(found->second);
 }

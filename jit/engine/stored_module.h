@@ -71,6 +71,8 @@ class StoredModule final : public cache::KeyedModule {
 
   StoredModule(Loader& loader, Origin origin);
 
+  // For open(), which may be under the code table's lock.
+  std::optional<std::string_view> find_unlocked(cache::RecordId id) const;
   void name_files();
   void read_procedures(std::string_view part);
   void read_declarations(std::string_view pool, std::string_view part);
