@@ -4,6 +4,7 @@
 #include "drivers/drivers.h"
 #include "drivers/pipe/fd_driver.h"
 #include "drivers/pipe/spawn_driver.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/builtins/sizes.h"
 #include "rt/runtime.h"
@@ -153,7 +154,7 @@ Term open_program(Process& process, Term kind, Term name, const OpenOptions& opt
 
 Term open_port_builtin(Process& process, Term name, Term option_list) {
   OpenOptions options;
-  if (!options.read(option_list)) return process.badarg();
+  if (!options.read(option_list)) return bad_option(process);
   if (is_tuple_of_size(name, 3) && name.as_tuple()[0] == "fd"_atom)
     return open_descriptors(process, name.as_tuple()[1], name.as_tuple()[2], options);
   return is_tuple_of_size(name, 2) ? open_program(process, name.as_tuple()[0], name.as_tuple()[1], options)

@@ -14,7 +14,8 @@ bool may_end_in_error(const ast::Clause& clause) {
     return std::ranges::any_of(choice->clauses, may_end_in_error);
   const auto* call = last.try_as<ast::Call>();
   const auto callee = call == nullptr ? std::nullopt : syntax::callee_of(*call);
-  return callee && callee->module == "erlang"_atom && callee->name.name == "error"_atom;
+  return callee && callee->name.name == "error"_atom &&
+         (callee->module == "erlang"_atom || callee->module.is_none());
 }
 
 // The library raises its errors through functions that it asks to have inlined, so that the top frame

@@ -1,5 +1,6 @@
 // Links and exit signals.
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/executor/mail.h"
 #include "rt/executor/watches.h"
@@ -15,7 +16,8 @@ Letter::Kind kind_for(bool has_priority) {
 
 Term link_with(Process& process, Term other, Term options) {
   const std::optional<bool> has_priority = read_priority_option(options);
-  if ((!other.is_pid() && !other.is_port()) || !has_priority) return process.badarg();
+  if (!has_priority) return bad_option(process);
+  if (!other.is_pid() && !other.is_port()) return process.badarg();
   if (*has_priority) process.takes_priority_messages = true;
   if (process.runtime.signals().link(process.pid, other, *has_priority)) return boolean(true);
   if (const Hold hold(process.slot.lock); !process.slot.traps_exits) return process.fail("noproc"_atom);
@@ -68,7 +70,7 @@ Term send_exit_to_alias(Process& process, Word reference, Term reason, bool has_
 template <bool kNormalEndsSelf>
 Term send_exit_with(Process& process, Term target, Term reason, Term options) {
   const std::optional<bool> has_priority = read_priority_option(options);
-  if (!has_priority) return process.badarg();
+  if (!has_priority) return bad_option(process);
   if (target.is_reference())
     return send_exit_to_alias(process, target.reference_number(), reason, *has_priority);
   return target.is_pid() || target.is_port()

@@ -1,5 +1,6 @@
 // Sending, and registered names.
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/executor/mail.h"
 #include "rt/port/requests.h"
@@ -52,7 +53,7 @@ Term send_with_options(Process& sender, Term destination, Term message, Term opt
     return value.is_none() &&
            (name == "nosuspend"_atom || name == "noconnect"_atom || name == "priority"_atom);
   });
-  if (!are_valid) return sender.badarg();
+  if (!are_valid) return bad_option(sender);
   const Term is_sent = try_to_send(sender, destination, message, may_wait, has_priority);
   if (is_sent != boolean(false)) return is_sent.is_none() ? is_sent : "ok"_atom;
   return sender.blocker != nullptr || may_wait
@@ -71,9 +72,14 @@ Term register_name(Process& process, Term name, Term pid) {
   // A service's names are taken, whether or not it has started.
   if (process.runtime.services().find_missing_name(process, name) == Services::kMustAwait)
     return retry_when_unblocked(process, "register"_atom, {name, pid});
-  const bool is_done = name.is_atom() && name != "undefined"_atom && (pid.is_pid() || pid.is_port()) &&
-                       process.runtime.signals().register_name(name, pid);
-  return is_done ? boolean(true) : process.badarg();
+  if (!name.is_atom() || name == "undefined"_atom || (!pid.is_pid() && !pid.is_port()))
+    return process.badarg();
+  Signals& signals = process.runtime.signals();
+  if (signals.register_name(name, pid)) return boolean(true);
+  if (pid.is_pid() && !signals.is_alive(pid)) return badarg_because(process, "notalive"_atom);
+  const Term holder = signals.find_name(*process.worker, name);
+  return holder.is_none() || holder == pid ? badarg_because(process, "registered_name"_atom)
+                                           : process.badarg();
 }
 
 Term unregister_name(Process& process, Term name) {

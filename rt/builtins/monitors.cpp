@@ -1,5 +1,6 @@
 // Monitors and aliases.
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/executor/mail.h"
 #include "rt/executor/watches.h"
@@ -37,7 +38,8 @@ namespace {
 
 Term monitor_clock(Process& process, Term item, Term option_list) {
   std::optional<MonitorOptions> options = read_monitor_options(option_list);
-  if (item != "clock_service"_atom || !options) return process.badarg();
+  if (!options) return bad_option(process);
+  if (item != "clock_service"_atom) return process.badarg();
   options->is_for_clock = true;
   const Term service = clock_service(process);
   return service.is_none() ? process.system_limit() : monitor_process(process, service, *options);
@@ -48,9 +50,9 @@ Term monitor_with(Process& process, Term type, Term item, Term option_list) {
   if (is_tuple_of_size(item, 2) && item.as_tuple()[0].is_atom() && item.as_tuple()[1] == kLocalNode)
     item = item.as_tuple()[0];
   std::optional<MonitorOptions> options = read_monitor_options(option_list);
-  const bool is_valid = type == "port"_atom ? item.is_port() || item.is_atom()
-                                            : type == "process"_atom && (item.is_pid() || item.is_atom());
-  if (!is_valid || !options) return process.badarg();
+  if (!options) return bad_option(process);
+  if (type != "port"_atom && type != "process"_atom) return badarg_because(process, "badtype"_atom);
+  if (!item.is_atom() && !(type == "port"_atom ? item.is_port() : item.is_pid())) return process.badarg();
   if (item.is_atom() && find_name_or_start(process, item) == Services::kMustAwait)
     return retry_when_unblocked(process, "monitor"_atom, {type, item, option_list});
   options->is_for_port = type == "port"_atom;

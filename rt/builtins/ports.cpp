@@ -1,5 +1,6 @@
 // Using a port. Opening one is the drivers' business.
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/builtins/sizes.h"
 #include "rt/port/requests.h"
@@ -23,8 +24,9 @@ Term port_command_with(Process& process, Term port, Term data, Term options) {
     return value.is_none() && (name == "force"_atom || name == "nosuspend"_atom);
   });
   if (unless_doomed(process, port).is_none()) return Term::none();
+  if (!are_valid) return bad_option(process);
   Handover outcome = Handover::kRefused;
-  if (PortCall call(process, resolve(process, port)); are_valid && call.is_open()) {
+  if (PortCall call(process, resolve(process, port)); call.is_open()) {
     if (forces) return process.fail("notsup"_atom);
     outcome = command_port(call, process, data, !refuses_to_wait);
   }

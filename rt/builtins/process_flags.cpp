@@ -1,6 +1,7 @@
 #include "rt/builtins/process_flags.h"
 
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/sizes.h"
 #include "rt/runtime.h"
 #include "rt/term/map.h"
@@ -93,6 +94,7 @@ Term process_flag(Process& process, Term name, Term value) {
     return value == boolean(true) || value == boolean(false) ? Term::small(0) : process.badarg();
   ProcessFlags flags = process.flags();
   const Term old = flag_value(process.heap, flags, name);
+  if (old.is_none()) return bad_option(process);
   if (!set_flag(flags, spawn_flags(process.runtime), name, value) ||
       (name == "max_heap_size"_atom && !are_consistent(flags)))
     return process.badarg();
@@ -102,12 +104,12 @@ Term process_flag(Process& process, Term name, Term value) {
 
 // Gives an atom for an error, which OTP's erlang.erl turns into an exception.
 Term flag_of_other(Process& process, Term pid, Term name, Term value) {
-  if (!pid.is_pid() || name != "save_calls"_atom || !find_plain_flag(name)->accepts(value))
-    return "badtype"_atom;
+  if (!pid.is_pid()) return "badtype"_atom;
+  if (name != "save_calls"_atom || !find_plain_flag(name)->accepts(value)) return "badarg"_atom;
   const auto change = [=](Process& subject) {
     return std::exchange(subject.ensure_extras().flags.save_calls, value);
   };
-  return inspect_process(process, pid, change, "badarg"_atom);
+  return inspect_process(process, pid, change, "badtype"_atom);
 }
 
 constexpr Builtin kRows[] = {

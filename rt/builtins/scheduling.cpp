@@ -1,5 +1,6 @@
 // What a process can ask of the executor, and group leaders.
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/executor/mail.h"
 #include "rt/runtime.h"
@@ -54,7 +55,8 @@ Term collect_process_with(Process& process, Term pid, Term options) {
     if (name == "async"_atom) return !(request = value).is_none();
     return name == "type"_atom && is_collection_kind(value);
   });
-  if (!are_valid || !pid.is_pid()) return process.badarg();
+  if (!are_valid) return badarg_because(process, "bad_option"_atom);
+  if (!pid.is_pid()) return process.badarg();
   const Term result = collect_process(process, pid);
   if (request.is_none()) return result;
   if (!result.is_none()) return send_collection_result(process, request, result);

@@ -1,5 +1,6 @@
 // Starting processes. A link or a monitor is made before the new process can run.
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/builtins/process_flags.h"
 #include "rt/executor/mail.h"
@@ -87,7 +88,8 @@ Function& apply(Process& process, std::uint32_t arity) {
 }
 
 Term start_fun(Process& parent, Term fun, const std::optional<SpawnOptions>& options) {
-  if (!fun.is_fun() || !options) return parent.badarg();
+  if (!options) return bad_option(parent);
+  if (!fun.is_fun()) return parent.badarg();
   // The wrong arity is an error in the new process.
   if (fun_arity(fun) != 0) return start(parent, {apply(parent, 2), std::array{fun, Term::nil()}}, *options);
   return start(parent, {fun_function(fun), {&fun, 1}}, *options);
@@ -103,7 +105,8 @@ const Mfa* name_of_call(Process& parent, Term module, Term function, Term argume
 Term start_named(Process& parent, Term module, Term function, Term arguments,
                  const std::optional<SpawnOptions>& options) {
   const Mfa* const name = name_of_call(parent, module, function, arguments);
-  if (name == nullptr || !options) return parent.badarg();
+  if (!options) return bad_option(parent);
+  if (name == nullptr) return parent.badarg();
   return start(parent, {apply(parent, 3), std::array{module, function, arguments}, name}, *options);
 }
 

@@ -143,6 +143,7 @@ Term disown_main(Process& process) {
 }
 
 Term printable_range(Caller& /*caller*/) { return "latin1"_atom; }
+Term warning_map(Caller& /*caller*/) { return "warning"_atom; }
 Term native_name_encoding(Caller& /*caller*/) { return "utf8"_atom; }
 Term supports_unicode_io(Caller& /*caller*/, Term /*pid*/) { return boolean(true); }
 
@@ -160,6 +161,7 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "halt", halt_with_options>(kImpure),
     builtin<"erlang", "display", display>(kImpure, Type::kBoolean),
 
+    builtin<"error_logger", "warning_map", warning_map>(kPure, Type::kOtherAtom),
     builtin<"io", "printable_range", printable_range>(kPure, Type::kOtherAtom),
     builtin<"file", "native_name_encoding", native_name_encoding>(kPure, Type::kOtherAtom),
     builtin<"net_kernel", "dflag_unicode_io", supports_unicode_io>(kPure, Type::kBoolean),

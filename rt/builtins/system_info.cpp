@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/process_flags.h"
 #include "rt/builtins/sizes.h"
 #include "rt/ets/registry.h"
@@ -35,7 +36,7 @@ constexpr std::string_view kMissingFlags =
 Term refuse(Caller& caller, Term item, std::string_view missing, Term function, std::int64_t arity) {
   const Term name = item.is_tuple() && item.as_tuple().size() > 1 ? item.as_tuple()[0] : item;
   const bool is_known = name.is_atom() && missing.contains(fmt::format(" {} ", atom_name(name)));
-  return is_known ? unsupported(caller, function, arity) : caller.badarg();
+  return is_known ? unsupported(caller, function, arity) : bad_option(caller);
 }
 
 constexpr std::pair<Term, Term> kFixedItems[] = {
@@ -184,12 +185,16 @@ Term set_collector_flag(Process& process, Term name, Term value) {
 Term system_flag(Process& process, Term name, Term value) {
   Runtime::BuiltinState& state = process.runtime.builtin_state();
   if (is_collector_flag(name)) return set_collector_flag(process, name, value);
-  if (const std::optional<std::size_t> depth = size_up_to(value, kMaxSmall);
-      name == "backtrace_depth"_atom && depth)
-    return size_term(state.stack_trace_depth.exchange(std::min(*depth, kMaxStackTraceDepth)));
-  if (name == "system_logger"_atom && (value.is_pid() || value == "logger"_atom || value == "undefined"_atom))
-    return state.system_logger.exchange(value);
-  if (name == "time_offset"_atom && value == "finalize"_atom) return "volatile"_atom;
+  if (name == "backtrace_depth"_atom) {
+    const std::optional<std::size_t> depth = size_up_to(value, kMaxSmall);
+    return depth ? size_term(state.stack_trace_depth.exchange(std::min(*depth, kMaxStackTraceDepth)))
+                 : process.badarg();
+  }
+  if (name == "system_logger"_atom) {
+    const bool is_valid = value.is_pid() || value == "logger"_atom || value == "undefined"_atom;
+    return is_valid ? state.system_logger.exchange(value) : process.badarg();
+  }
+  if (name == "time_offset"_atom) return value == "finalize"_atom ? "volatile"_atom : process.badarg();
   // These cannot be changed, but may be set to what they are.
   const bool is_accounting = name == "scheduler_wall_time"_atom || name == "microstate_accounting"_atom;
   if (is_accounting && value == boolean(false)) return value;

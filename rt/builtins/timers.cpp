@@ -1,5 +1,6 @@
 // Timers that send a message: starting, reading and cancelling them.
 #include "rt/builtins/builtin.h"
+#include "rt/builtins/cause.h"
 #include "rt/builtins/options.h"
 #include "rt/executor/mail.h"
 #include "rt/runtime.h"
@@ -18,11 +19,8 @@ bool read_flag(Term value, bool& flag) {
   return flag || value == boolean(false);
 }
 
-std::optional<Clock::time_point> read_deadline(Term time, Term options) {
-  bool is_absolute = false;
-  const bool are_valid = read_options(
-      options, [&](Term name, Term value) { return name == "abs"_atom && read_flag(value, is_absolute); });
-  if (!are_valid || !time.is_small() || time.as_small() < 0) return std::nullopt;
+std::optional<Clock::time_point> read_deadline(Term time, bool is_absolute) {
+  if (!time.is_small() || time.as_small() < 0) return std::nullopt;
   const Clock::time_point origin = is_absolute ? Clock::time_point() : Clock::now();
   if (time.as_small() > kLastMillisecond - std::chrono::ceil<milliseconds>(origin.time_since_epoch()).count())
     return std::nullopt;
@@ -31,8 +29,13 @@ std::optional<Clock::time_point> read_deadline(Term time, Term options) {
 
 template <bool Wraps>
 Term start_with(Process& process, Term time, Term destination, Term message, Term options) {
-  const std::optional<Clock::time_point> deadline = read_deadline(time, options);
-  if (!deadline || (!destination.is_pid() && !destination.is_atom())) return process.badarg();
+  bool is_absolute = false;
+  const bool are_valid = read_options(
+      options, [&](Term name, Term value) { return name == "abs"_atom && read_flag(value, is_absolute); });
+  if (!are_valid) return bad_option(process);
+  const std::optional<Clock::time_point> deadline = read_deadline(time, is_absolute);
+  if (!deadline) return badarg_because(process, "time"_atom);
+  if (!destination.is_pid() && !destination.is_atom()) return process.badarg();
   const Term reference = make_reference(process.heap, new_reference_number(process));
   auto timer = std::make_unique<MessageTimers::Timer>();
   timer->deadline = *deadline;
