@@ -104,7 +104,8 @@ void OutputQueue::append_copy(std::string_view bytes) {
         empty() || !chunks_.back().is_own ? 0 : 2 * chunks_.back().buffer->capacity_bytes();
     Buffer* const buffer =
         Buffer::create(std::max({bytes.size(), std::min(grown, kChunkBytes), std::size_t{64}}));
-    chunks_.push_back({SharedBytes(buffer), {reinterpret_cast<char*>(buffer->data()), 0}, true});
+    const char* const start = reinterpret_cast<char*>(buffer->data());
+    chunks_.push_back({SharedBytes(buffer), {start, start}, true});
   }
   std::string_view& last = chunks_.back().bytes;
   last = {last.data(), last.size() + bytes.copy(const_cast<char*>(last.end()), bytes.size())};

@@ -37,7 +37,7 @@ class History {
  private:
   std::optional<std::string_view> find(const StoredModule& module, cache::RecordId id) const;
   void add_profiles(cache::Records& records);
-  bool is_outdated(std::string_view wrapped) const;
+  bool is_outdated(std::string_view bytes) const;
 
   Loader& loader_;
   // A host may have run code before, so the optimiser may be at work. It reads the archive only once this is

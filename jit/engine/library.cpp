@@ -46,6 +46,7 @@ Library::Library(const Options& options) : options_(options) {
 std::vector<std::string> Library::path() const {
   const Hold hold(mutex_);
   std::vector<std::string> names;
+  names.reserve(folders_.size());
   for (const Folder& folder : folders_) names.push_back(folder.name);
   return names;
 }

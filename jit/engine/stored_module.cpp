@@ -87,7 +87,7 @@ std::optional<std::string_view> StoredModule::find_unlocked(cache::RecordId id) 
 
 void StoredModule::add(cache::RecordId id, std::string record) const {
   const std::scoped_lock lock(mutex_);
-  has_changed_ |= origin_.fresh.try_emplace(id, std::move(record)).second && is_cached();
+  has_changed_ |= origin_.fresh.insert({id, std::move(record)}).second && is_cached();
 }
 
 // Under the mutex.

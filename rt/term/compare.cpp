@@ -222,8 +222,8 @@ bool equal_by_value(Term left, Term right) { return compare(left, right, false, 
 int compare_by_value(Term left, Term right) {
   // What is sorted is most often atoms, binaries, or tuples that a leading integer or atom tells apart.
   if (left.is_atom() && right.is_atom()) return compare_atoms(left, right);
- if (left.is_bits() && right.is_bits()) return compare_bitstrings(left, right);
- if (left.is_tuple() && right.is_tuple() && left.header().word() == right.header().word()) {
+  if (left.is_bits() && right.is_bits()) return compare_bitstrings(left, right);
+  if (left.is_tuple() && right.is_tuple() && left.header().word() == right.header().word()) {
     for (std::size_t i = 0; i < left.as_tuple().size(); ++i) {
       const Term first = left.as_tuple()[i];
       const Term second = right.as_tuple()[i];

@@ -100,6 +100,7 @@ int warm_library(engine::Engine& engine) {
   const Clock::time_point start = Clock::now();
   const engine::WarmPlan plan = engine::plan_warming(engine, engine.library().core_files(), false);
   std::vector<Digest> kept;
+  kept.reserve(plan.ready.size());
   for (const engine::StoredModule* module : plan.ready) kept.push_back(module->entry_name());
   std::ignore = engine.loader().store().clear(kept);
   return carry_out_plan(engine, plan, start);
