@@ -1,6 +1,7 @@
 #include "drivers/drivers.h"
 
 #include "rt/runtime.h"
+#include "rt/term/construct.h"
 #include "rt/term/text.h"
 
 namespace clause::drivers {
@@ -15,7 +16,7 @@ void install(Runtime& runtime) {
 
   // os:cmd/1 expects this of OTP's boot.
   Heap heap;
-  runtime.persistent_terms().put("kernel_os_cmd_shell"_atom, make_string(heap, "/bin/sh"));
+  runtime.persistent_terms().put(tuple_of(heap, "kernel_os_cmd_shell"_atom, make_string(heap, "/bin/sh")));
 }
 
 }  // namespace clause::drivers

@@ -10,8 +10,8 @@
 #include "rt/executor/offload.h"
 #include "rt/executor/services.h"
 #include "rt/executor/signals.h"
-#include "rt/heap/persistent_terms.h"
 #include "rt/port/port_table.h"
+#include "rt/process/persistent_terms.h"
 #include "rt/process/process_table.h"
 
 namespace clause {

@@ -1,4 +1,4 @@
-// The module persistent_term. rt/heap/persistent_terms.h has the table.
+// The module persistent_term. rt/process/persistent_terms.h has the table.
 #include "rt/builtins/builtin.h"
 #include "rt/builtins/sizes.h"
 #include "rt/runtime.h"
@@ -19,18 +19,37 @@ Term get(Process& process, Term key) {
   return value.is_none() ? process.badarg() : value;
 }
 
-Term get_all(Process& process) {
-  ListBuilder pairs(process.heap);
-  for (const auto& [key, value] : table(process).entries()) pairs.push(tuple_of(process.heap, key, value));
-  return pairs.finish();
+Term get_all(Process& process) { return list_from(process.heap, table(process).entries()); }
+
+// Returns `result` as a builtin does, after a sweep if one is due. The caller waits only for its own part in
+// that.
+Term after_change(Process& caller, Term result) {
+  const std::shared_ptr<PersistentTerms::Sweep> sweep = table(caller).begin_sweep();
+  if (sweep == nullptr) return result;
+  const auto show = [sweep](Process& subject) {
+    const std::function<void(Term)> keep = [&](Term literal) { sweep->keep(literal); };
+    subject.heap.request_full_collection();
+    subject.collect(&keep);
+  };
+  // A process that ends first keeps its errands' waiters until its exit reason has been copied.
+  const std::shared_ptr<Blocker> keeper(sweep, nullptr);
+  Executor& executor = caller.runtime.executor();
+  executor.before_long_pause(caller);
+  for (const Term pid : caller.runtime.processes().living()) {
+    if (!executor.visit_if_idle(*caller.worker, pid, show))
+      executor.post_errand(*caller.worker, pid, show, keeper);
+  }
+  caller.runtime.processes().await_endings();
+  return inspect_process(caller, caller.pid, [result](Process& /*self*/) { return result; }, result);
 }
 
 template <bool kReplaces>
 Term put(Process& process, Term key, Term value) {
-  return table(process).put(key, value, kReplaces) ? "ok"_atom : process.badarg();
+  if (!table(process).put(tuple_of(process.heap, key, value), kReplaces)) return process.badarg();
+  return after_change(process, "ok"_atom);
 }
 
-Term erase(Process& process, Term key) { return boolean(table(process).erase(key)); }
+Term erase(Process& process, Term key) { return after_change(process, boolean(table(process).erase(key))); }
 
 Term info(Process& process) {
   const MapEntry entries[] = {{"count"_atom, size_term(table(process).entries().size())},

@@ -67,7 +67,12 @@ void Collector::add_old_block(std::size_t words) {
 
 template <bool kFull>
 [[gnu::always_inline]] inline Term Collector::forward(Term term) {
-  if (!term.is_pointer() || (kFull ? is_literal(term) : !is_young(term.word()))) return term;
+  if (!term.is_pointer() || (!kFull && !is_young(term.word()))) return term;
+  if (kFull && is_literal(term)) {
+    if (literal_observer_ != nullptr) [[unlikely]]
+      (*literal_observer_)(term);
+    return term;
+  }
   Word* const from = term.object();
   if (term.is_cons()) {
     if (from[0] != Term::none().word()) {

@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include <functional>
+
 #include "rt/heap/heap.h"
 
 namespace clause {
@@ -16,6 +18,9 @@ class Collector {
  public:
   // The nursery grows past `nursery_share_words` only if much survives.
   Collector(Heap& heap, bool poisons, std::size_t nursery_share_words = ~std::size_t{0});
+
+  // A full collection then calls it with each literal that is live.
+  void report_literals_to(const std::function<void(Term)>* observer) { literal_observer_ = observer; }
 
   // If not, roots that were visited by an earlier collection and have not changed may be left out.
   bool is_full() const { return is_full_; }
@@ -38,6 +43,7 @@ class Collector {
   void renew_nursery(std::size_t survived_words);
 
   Heap& heap_;
+  const std::function<void(Term)>* literal_observer_ = nullptr;
   std::size_t ample_nursery_words_;
   bool poisons_;
   bool is_full_;

@@ -14,23 +14,19 @@ const Word detail::literal_area_start = reinterpret_cast<Word>(map_pages(kLitera
 
 namespace {
 
-constexpr std::size_t kUsableWords = (kLiteralAreaBytes - kBitsPaddingBytes) / sizeof(Word);
+constexpr std::size_t kUsableWords = (kLastingLiteralBytes - kBitsPaddingBytes) / sizeof(Word);
 
 // Threads claim words without a lock. Whoever shares a literal publishes its contents.
 std::atomic<std::size_t> used_words = 0;
 
 struct LiteralArea {
-  std::size_t taken_words = 0;
-
-  Word* allocate(std::size_t words) {
-    taken_words += words;
+  static Word* allocate(std::size_t words) {
     const std::size_t start = used_words.fetch_add(words, std::memory_order_relaxed);
-    if (start + words > kUsableWords)
-      runtime_failure("literals and persistent terms have filled their 512 MB");
+    if (start + words > kUsableWords) runtime_failure("the literals of code have filled their 256 MB");
     return reinterpret_cast<Word*>(detail::literal_area_start) + start;
   }
 
-  Term copy_long_bits(const BitsObject& bits) {
+  static Term copy_long_bits(const BitsObject& bits) {
     Word address = bits.bit_address();
     // Without an owner, the data is in the area already.
     if (!bits.owner.is_nil()) {
@@ -42,7 +38,7 @@ struct LiteralArea {
                                       Term::small(static_cast<std::int64_t>(address)), Term::nil()});
   }
 
-  Term share_buffer(Term owner) {
+  static Term share_buffer(Term owner) {
     Buffer* const buffer = owned_buffer(owner);
     buffer->retain();
     return Term::boxed(new (allocate(kBufferHandleWords)) BufferHandle{owner.header(), buffer, 0});
@@ -51,18 +47,11 @@ struct LiteralArea {
 
 }  // namespace
 
-Word* allocate_literal_words(std::size_t words) { return LiteralArea().allocate(words); }
+Word* allocate_literal_words(std::size_t words) { return LiteralArea::allocate(words); }
 
 Term make_literal(Term term) {
   LiteralArea area;
   return deep_copy(term, area);
-}
-
-Term make_literal(Term term, std::size_t& size_words) {
-  LiteralArea area;
-  const Term literal = deep_copy(term, area);
-  size_words += area.taken_words;
-  return literal;
 }
 
 std::size_t literal_area_used_bytes() { return used_words * sizeof(Word); }

@@ -38,7 +38,7 @@ void Process::save_call(Function& function, std::span<const Term> call_arguments
              [&](std::size_t i) { return i == 0 ? Term::from_pointer(&function) : call_arguments[i - 1]; });
 }
 
-void Process::collect() {
+void Process::collect(const std::function<void(Term)>* literal_observer) {
   const RuntimeOptions& options = runtime.options();
   std::size_t nursery_share_words = kSharedNurseryWords / runtime.processes().count();
   // A heap limit is only checked after a collection, so those must come often enough.
@@ -46,6 +46,7 @@ void Process::collect() {
     nursery_share_words = std::min(nursery_share_words, limit / 4);
   for (bool is_enough = false; !is_enough;) {
     Collector collector(heap, options.stress, nursery_share_words);
+    collector.report_literals_to(literal_observer);
     const std::size_t untouched_words = heap.retained_words();  // a full collection starts from none
     collector.visit(stack.take_roots(collector.is_full()));
     collector.visit(resume_value);

@@ -93,7 +93,7 @@ class Process : public Caller {
   // Its saved frames, and what collections have kept: some of that may be garbage by now.
   std::size_t held_words() const { return heap.retained_words() + stack.size_words(); }
   // It is a runtime failure if what is live then passes the runtime's limit.
-  void collect();
+  void collect(const std::function<void(Term)>* literal_observer = nullptr);
   // Collects all, and gives back the memory that is kept for growing.
   void shrink();
   // The innermost function that has a saved frame or is about to be called, or null.

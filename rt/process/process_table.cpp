@@ -96,21 +96,27 @@ void ProcessTable::clear() {
   }
 }
 
-std::vector<Term> ProcessTable::living() {
+void ProcessTable::for_each_slot(const std::function<void(ProcessSlot&)>& visit) {
   std::vector<ProcessSlot*> chunks;
   {
     const Hold hold(lock_);
     for (const auto& chunk : chunks_) chunks.push_back(chunk.get());
   }
+  for (ProcessSlot* chunk : chunks) std::ranges::for_each(std::span(chunk, kChunkSlots), visit);
+}
+
+std::vector<Term> ProcessTable::living() {
   std::vector<Term> pids;
-  for (ProcessSlot* chunk : chunks) {
-    for (ProcessSlot& slot : std::span(chunk, kChunkSlots)) {
-      const Hold hold(slot.lock);
-      if (slot.pid.is_pid()) pids.push_back(slot.pid);
-    }
-  }
+  for_each_slot([&](ProcessSlot& slot) {
+    const Hold hold(slot.lock);
+    if (slot.pid.is_pid()) pids.push_back(slot.pid);
+  });
   std::ranges::sort(pids, {}, &Term::word);
   return pids;
+}
+
+void ProcessTable::await_endings() {
+  for_each_slot([](ProcessSlot& slot) { const Hold hold(slot.ending_lock); });
 }
 
 }  // namespace clause

@@ -55,8 +55,11 @@ class ProcessTable {
   std::size_t limit() const { return limit_; }
   // In order.
   std::vector<Term> living();
+  // Returns when each process that had been marked as ended has sent all its signals.
+  void await_endings();
 
  private:
+  void for_each_slot(const std::function<void(ProcessSlot&)>& visit);
   std::atomic_ref<ProcessSlot*> entry(Word index) const {
     return std::atomic_ref(entries_[index & index_mask_]);
   }

@@ -13,7 +13,7 @@
 
 namespace clause {
 
-inline bool needs_copy(Term term) { return term.is_pointer() && !is_literal(term); }
+inline bool needs_copy(Term term) { return term.is_pointer() && !is_lasting_literal(term); }
 
 template <typename Destination>
 [[gnu::always_inline]] inline Term copy_resource(const ResourceObject& resource, Destination& to) {
