@@ -13,13 +13,11 @@ from functools import partial
 from pathlib import Path
 
 from conformance import Case, complaint, find_cases, run_clause
-from random_programs import check_seed
 
 ROOT = Path(__file__).resolve().parent.parent
 README_EXAMPLE = "sudoku"
 UNIT_TIMEOUT_SECONDS = 900
-RANDOM_SEEDS = (1, 2)
-RANDOM_FUNCTIONS = 30
+RANDOM_PROGRAM_COUNT = 200
 
 # Every conformance case runs in each of these modes.
 MODES = {
@@ -101,10 +99,19 @@ def example_jobs(clause: Path) -> Iterator[Job]:
         yield Job(source.name, partial(run_case, case, clause, ""), source.stem != README_EXAMPLE)
 
 
+def run_command(command: list[str]) -> Problems:
+    done = subprocess.run(command, text=True, stdin=subprocess.DEVNULL, capture_output=True,
+                          timeout=UNIT_TIMEOUT_SECONDS)
+    return [f"exit status {done.returncode} after:\n{done.stdout}{done.stderr}" if done.returncode else None]
+
+
 def random_jobs(clause: Path) -> Iterator[Job]:
-    for seed in RANDOM_SEEDS:
-        yield Job(f"tools/random_programs.py {seed} --functions {RANDOM_FUNCTIONS}",
-                  partial(check_seed, clause, seed, RANDOM_FUNCTIONS))
+    """Compares with the build's OTP too, unless that is only its sources."""
+    command = [f"{ROOT}/tools/random-programs", f"--count={RANDOM_PROGRAM_COUNT}", f"--clause={clause}"]
+    otp_bin = clause.parent.parent / "lib" / "clause" / "otp" / "bin"
+    if (otp_bin / "erlc").is_file():
+        command.append(f"--otp={otp_bin}")
+    yield Job("tools/random-programs", partial(run_command, command))
 
 
 def run_python_test(test: unittest.TestCase) -> Problems:
@@ -126,16 +133,11 @@ def script_jobs(folder: str, clause: Path) -> Iterator[Job]:
     return python_jobs(unittest.TestLoader().discover(str(ROOT / "tests" / folder), "*_test.py"))
 
 
-def run_benchmarks(program: Path) -> Problems:
-    done = subprocess.run([program, "--benchmark_min_time=0"], text=True, stdin=subprocess.DEVNULL,
-                          capture_output=True, timeout=UNIT_TIMEOUT_SECONDS)
-    return [f"exit status {done.returncode} after:\n{done.stdout}{done.stderr}" if done.returncode else None]
-
-
 def benchmark_jobs(clause: Path) -> Iterator[Job]:
     """Each benchmark must get through one iteration. No figure is judged."""
     for program in sorted(clause.parent.glob("*_benchmarks")):
-        yield Job(program.name, partial(run_benchmarks, program), needs_otp_29=False)
+        yield Job(program.name, partial(run_command, [str(program), "--benchmark_min_time=0"]),
+                  needs_otp_29=False)
 
 
 SUITES: dict[str, Callable[[Path], Iterator[Job]]] = {
