@@ -1,7 +1,7 @@
 // The builtins on lists, but for '--' (list_subtraction.cpp).
 #include "rt/builtins/portions.h"
-#include "rt/term/compare.h"
 #include "rt/term/construct.h"
+#include "rt/term/search.h"
 
 namespace clause {
 namespace {
@@ -83,10 +83,9 @@ Term reverse(Process& process, Term list, Term reversed) {
 }
 
 Term member(Process& process, Term wanted, Term list) {
-  const ListStop stop =
-      wanted.is_immediate()
-          ? walk_portion(process, list, [wanted](Term element) { return element != wanted; })
-          : walk_portion(process, list, [wanted](Term element) { return !exactly_equal(wanted, element); });
+  const ListStop stop = with_equality_to(wanted, [&](auto is_wanted) {
+    return walk_portion(process, list, [is_wanted](Term element) { return !is_wanted(element); });
+  });
   if (stop.is_early()) return continue_later<member>(process, wanted, stop.rest);
   return stop.rest.is_list() ? boolean(stop.rest.is_cons()) : process.badarg();
 }
@@ -101,9 +100,10 @@ Term key_find(Process& process, Term key, Term position, Term list) {
       return !element.is_tuple() || index >= element.as_tuple().size() || !is_key(element.as_tuple()[index]);
     });
   };
-  const ListStop stop = key.is_immediate() && !key.is_small()
-                            ? skip_until_key([key](Term other) { return other == key; })
-                            : skip_until_key([key](Term other) { return loosely_equal(key, other); });
+  // Only a number, or what may hold one, is == to a term that it is not =:= to.
+  const bool is_exact = key.is_bits() || (key.is_immediate() && !key.is_small());
+  const ListStop stop = is_exact ? with_equality_to(key, skip_until_key)
+                                 : skip_until_key([key](Term other) { return loosely_equal(key, other); });
   if (stop.is_early()) return continue_later<key_find<Answer>>(process, key, position, stop.rest);
   if (stop.rest.is_cons()) return Answer(process.heap, stop.rest.head());
   return stop.rest.is_nil() ? "false"_atom : process.badarg();

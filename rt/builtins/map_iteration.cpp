@@ -108,15 +108,25 @@ Term list_entries(Process& process, Term start, Term map, Term tail, Term open) 
 }
 
 template <Term Element(Heap&, MapEntry)>
+Term list_onto(Process& process, Term start, Term map, Term tail) {
+  if (!is_flat_map(map)) return list_entries<Element>(process, start, map, tail, Term::nil());
+  const std::span<const Term> keys = flat_map_keys(map);
+  const std::span<const Term> values = flat_map_values(map);
+  return make_list(
+      process.heap, keys.size(), [&](std::size_t i) { return Element(process.heap, {keys[i], values[i]}); },
+      tail);
+}
+
+template <Term Element(Heap&, MapEntry)>
 Term list_map(Process& process, Term map) {
   if (!map.is_map()) return process.fail("badmap"_atom, map);
-  return list_entries<Element>(process, Term::small(0), map, Term::nil(), Term::nil());
+  return list_onto<Element>(process, Term::small(0), map, Term::nil());
 }
 
 // `mode` is the atom iterator, or a list to put the pairs in front of.
 Term map_next(Process& process, Term position, Term map, Term mode) {
   if (mode.is_list() && map.is_map() && is_start_in(position, map))
-    return list_entries<pair_of>(process, position, map, mode, Term::nil());
+    return list_onto<pair_of>(process, position, map, mode);
   const Term next = mode == "iterator"_atom ? step(process.heap, position, map) : Term::none();
   return next.is_none() ? process.badarg() : next;
 }

@@ -21,6 +21,8 @@ struct Prefix {
 
 struct Order {
   using is_transparent = void;  // NOLINT(readability-identifier-naming): the tree looks for this name
+  // Codes are cheap to compare, and a scan of a node mispredicts one branch where a search does several.
+  using absl_btree_prefer_linear_node_search = std::true_type;  // NOLINT(readability-identifier-naming)
 
   bool operator()(const Item& left, const Item& right) const {
     return left.code != right.code ? left.code < right.code : compare_terms(key_of(left), key_of(right)) < 0;

@@ -4,6 +4,7 @@
 // The bits that follow a bitstring in its last byte may hold anything.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 #include <string>
@@ -30,13 +31,18 @@ inline bool is_binary(Term term) { return term.is_bits() && bit_size(term) % 8 =
 // The byte that holds the bit at `address`.
 inline std::uint8_t* byte_at(Word address) { return reinterpret_cast<std::uint8_t*>(address / 8); }
 
+// In the machine's byte order, at any alignment.
+inline Word load_word(const void* bytes) {
+  Word word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
 // The `count` bits at `address` as an unsigned big-endian number. `count` is 1 to 64.
 inline Word load_bits(Word address, unsigned count) {
   const std::uint8_t* const bytes = byte_at(address);
   const unsigned skipped = address % 8;
-  Word word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  word = std::byteswap(word) << skipped;
+  Word word = std::byteswap(load_word(bytes)) << skipped;
   if (skipped + count > 64) word |= bytes[sizeof word] >> (8 - skipped);
   return word >> (64 - count);
 }
@@ -125,10 +131,25 @@ inline unsigned trailing_bits(Term bits) {
 // Negative, zero or positive, for `size_bits` at each of two addresses.
 int compare_bit_ranges(Word left, Word right, std::size_t size_bits);
 
+// Up to this size, the first word and the last one cover a range. Reading both, even where they are the
+// same, spares a branch on the size that keys of mixed lengths would mispredict.
+inline constexpr std::size_t kMaxShortBits = 128;
+
+// Of a range of 1 to kMaxShortBits.
+inline std::pair<Word, Word> load_ends(Word address, std::size_t size_bits) {
+  const auto count = static_cast<unsigned>(std::min<std::size_t>(size_bits, 64));
+  return {load_bits(address, count), load_bits(address + size_bits - count, count)};
+}
+
 inline bool equal_bit_ranges(Word left, Word right, std::size_t size_bits) {
-  if (size_bits - 1 >= 64) return compare_bit_ranges(left, right, size_bits) == 0;
-  const auto count = static_cast<unsigned>(size_bits);
-  return load_bits(left, count) == load_bits(right, count);
+  if (size_bits - 1 >= kMaxShortBits || (left | right | size_bits) % 8 != 0) [[unlikely]]
+    return compare_bit_ranges(left, right, size_bits) == 0;
+  static_assert(std::endian::native == std::endian::little);
+  const std::size_t count = std::min<std::size_t>(size_bits, 64);
+  const auto difference_at = [&](std::size_t offset) {
+    return load_word(byte_at(left + offset)) ^ load_word(byte_at(right + offset));
+  };
+  return (difference_at(0) | difference_at(size_bits - count)) << (64 - count) == 0;
 }
 
 // Negative, zero or positive, in term order.

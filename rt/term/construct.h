@@ -97,6 +97,19 @@ class ListBuilder {
     open_tail_ = reinterpret_cast<Term*>(open_tail_->object() + 1);
   }
 
+  // Pushes what `next()` gives, until that is none or `max_count` are pushed. It must not allocate.
+  [[gnu::always_inline]] void push_run(std::size_t max_count, auto next) {
+    auto* cell = reinterpret_cast<Term*>(heap_.allocate(2 * max_count));
+    const Term* const end = cell + 2 * max_count;
+    Term* open_tail = open_tail_;
+    for (Term element; cell != end && !(element = next()).is_none(); cell += 2) {
+      cell[0] = element;
+      *std::exchange(open_tail, cell + 1) = Term::tagged(cell, tag::kCons);
+    }
+    open_tail_ = open_tail;
+    heap_.shrink_last(static_cast<std::size_t>(end - cell));
+  }
+
   Term finish(Term tail = Term::nil()) {
     *open_tail_ = tail;
     return first_;
@@ -108,10 +121,20 @@ class ListBuilder {
   Term* open_tail_ = &first_;
 };
 
+// A list of `element(0)` to `element(size - 1)`, which may allocate.
+[[gnu::always_inline]] inline Term make_list(Heap& heap, std::size_t size, auto element, Term tail) {
+  if (size == 0) return tail;
+  auto* const cells = reinterpret_cast<Term*>(heap.allocate(2 * size));
+  for (std::size_t i = 0; i < size; ++i) {
+    cells[2 * i] = element(i);
+    cells[2 * i + 1] = Term::tagged(cells + 2 * i + 2, tag::kCons);
+  }
+  cells[2 * size - 1] = tail;
+  return Term::tagged(cells, tag::kCons);
+}
+
 inline Term list_from(Heap& heap, std::span<const Term> elements, Term tail = Term::nil()) {
-  ListBuilder list(heap);
-  for (const Term element : elements) list.push(element);
-  return list.finish(tail);
+  return make_list(heap, elements.size(), [elements](std::size_t i) { return elements[i]; }, tail);
 }
 
 inline Term list_of(Heap& heap, std::same_as<Term> auto... elements) {

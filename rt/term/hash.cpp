@@ -28,12 +28,15 @@ Word mix(Word state, Word word) {
   const std::size_t size = bit_size(bits);
   state = mix(state, Header(Kind::kBits, size).word());
   if (size == 0) return state;
-  return mix(state,
-             size <= 64 ? load_bits(bit_address(bits), static_cast<unsigned>(size)) : hash_long_bits(bits));
+  if (size > kMaxShortBits) return mix(state, hash_long_bits(bits));
+  const auto [first, last] = load_ends(bit_address(bits), size);
+  return mix(mix(state, first), last);
 }
 
 // Mixes in all but the parts of `term`, and gives those.
 [[gnu::always_inline]] inline std::span<const Term> mix_outside(Word& state, Term term) {
+  for (; term.is_cons() && term.head().is_immediate(); term = term.tail())
+    state = mix(state + tag::kCons, term.head().word());
   if (term.is_immediate()) {
     state = mix(state, term.word());
     return {};
@@ -64,13 +67,20 @@ Word mix(Word state, Word word) {
   return {};
 }
 
+[[gnu::noinline]] Word mix_parts(Word state, std::span<const Term> parts) {
+  walk_slots(parts, [&](Term part) { return mix_outside(state, part); });
+  return state;
+}
+
 }  // namespace
 
+// Keys are mostly binaries, strings and flat tuples, which need no stack.
 Word detail::hash_pointer(Term term) {
   Word state = kSeed;
-  const std::span<const Term> parts = mix_outside(state, term);
-  if (!parts.empty()) walk_slots(parts, [&](Term part) { return mix_outside(state, part); });
-  return mix(state, kSeed);
+  std::span<const Term> parts = mix_outside(state, term);
+  for (; !parts.empty() && parts.front().is_immediate(); parts = parts.subspan(1))
+    state = mix(state, parts.front().word());
+  return mix(parts.empty() ? state : mix_parts(state, parts), kSeed);
 }
 
 }  // namespace clause

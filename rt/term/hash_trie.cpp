@@ -7,6 +7,8 @@
 namespace clause::hash_trie {
 namespace {
 
+constexpr std::uint32_t kAllBranches = (1U << kBranches) - 1;
+
 // The position of the key in a node of colliding keys, or the number of its leaves.
 std::size_t find_colliding(Term node, Term key) {
   const std::span<const Term> leaves = node.fields();
@@ -106,19 +108,27 @@ Term find(Term trie, Term key) {
   Word hash = hash_term(key);
   std::uint32_t bitmap = trie.header().aux();
   const Term* slots = slots_of(trie, 0).data();
-  while (true) {
-    const unsigned branch = branch_at(hash, 0);
-    if (!has_branch(bitmap, branch)) return Term::none();
-    const Term slot = slots[slot_index(bitmap, branch)];
-    if (slot.is_cons()) return exactly_equal(key, slot.head()) ? slot.tail() : Term::none();
+  Term slot = trie;
+  // Goes to the slot at `index`, and says whether that is a node.
+  const auto enter = [&](std::size_t index) {
+    slot = slots[index];
+    if (slot.is_cons()) return false;
     hash <<= kBitsPerLevel;
     bitmap = slot.header().aux();
     slots = slot.fields().data();
-    if (bitmap == 0) [[unlikely]] {
-      const std::size_t index = find_colliding(slot, key);
-      return index < slot.fields().size() ? slots[index].tail() : Term::none();
-    }
+    return true;
+  };
+  const auto leaf_value = [&] { return exactly_equal(key, slot.head()) ? slot.tail() : Term::none(); };
+  // The upper nodes have every branch. There the next slot is fetched without waiting for the bitmap.
+  while (bitmap == kAllBranches) {
+    if (!enter(branch_at(hash, 0))) return leaf_value();
   }
+  while (has_branch(bitmap, branch_at(hash, 0))) {
+    if (!enter(slot_index(bitmap, branch_at(hash, 0)))) return leaf_value();
+  }
+  if (bitmap != 0 || slot == trie) return Term::none();
+  const std::size_t index = find_colliding(slot, key);
+  return index < slot.fields().size() ? slots[index].tail() : Term::none();
 }
 
 Term put(Heap& heap, Term trie, Term key, Term value) {

@@ -5,6 +5,7 @@
 #include "rt/term/bits.h"
 #include "rt/term/compare.h"
 #include "rt/term/hash_trie.h"
+#include "rt/term/search.h"
 
 namespace clause {
 namespace {
@@ -51,17 +52,17 @@ Place scan_atoms(std::span<const Term> atoms, Term key) {
 }
 
 // Where equality is this cheap, a scan beats a search and its mispredicted branches.
-bool is_scanned(Term key) { return key.is_immediate() || key.is_bits(); }
+bool is_scanned(Term key) { return key.is_immediate() || key.is_bits() || is_like_string(key); }
 
 [[gnu::noinline]] std::size_t index_of_pointer(std::span<const Term> keys, Term key) {
   if (!is_scanned(key)) {
     const Place place = search(keys, key);
     return place.is_found ? place.index : kAbsent;
   }
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (keys[i].is_bits() && equal_bits(key, keys[i])) return i;
-  }
-  return kAbsent;
+  return with_equality_to(key, [&](auto is_key) {
+    const auto found = std::ranges::find_if(keys, is_key);
+    return found == keys.end() ? kAbsent : static_cast<std::size_t>(found - keys.begin());
+  });
 }
 
 std::size_t index_of(std::span<const Term> keys, Term key) {

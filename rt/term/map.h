@@ -92,7 +92,8 @@ class MapEntries {
   std::array<Slots, kMaxDepth> path_;  // what is left to visit at each level
 };
 
-// In the order of compare_keys, whatever the size.
+// Both give the order of compare_keys, whatever the size.
+void sort_by_key(std::span<MapEntry> entries);
 std::vector<MapEntry> sorted_map_entries(Term map);
 
 }  // namespace clause

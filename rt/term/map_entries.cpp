@@ -50,13 +50,16 @@ void MapEntries::advance() {
   entry_.key = Term::none();
 }
 
+void sort_by_key(std::span<MapEntry> entries) {
+  std::ranges::sort(
+      entries, [](Term left, Term right) { return compare_keys(left, right) < 0; }, &MapEntry::key);
+}
+
 std::vector<MapEntry> sorted_map_entries(Term map) {
   std::vector<MapEntry> entries;
   entries.reserve(map_size(map));
   for (const MapEntry entry : MapEntries(map)) entries.push_back(entry);
-  if (!is_flat_map(map))
-    std::ranges::sort(
-        entries, [](Term left, Term right) { return compare_keys(left, right) < 0; }, &MapEntry::key);
+  if (!is_flat_map(map)) sort_by_key(entries);
   return entries;
 }
 
