@@ -28,7 +28,10 @@ Term atom_to_list(Caller& caller, Term atom) {
 }
 
 Term atom_to_utf8(Caller& caller, Term atom) {
-  return atom.is_atom() ? make_binary(caller.heap, atom_name(atom)) : caller.badarg();
+  if (!atom.is_atom()) return caller.badarg();
+  const std::string_view name = atom_name(atom);
+  if (8 * name.size() > kMaxInlineBits) return make_binary(caller.heap, name);
+  return make_bits_at(caller.heap, bit_address_of(name.data()), 8 * name.size(), Term::nil());
 }
 
 Term atom_to_binary(Caller& caller, Term atom, Term encoding) {

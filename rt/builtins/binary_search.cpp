@@ -96,10 +96,39 @@ struct Progress {
   std::size_t held_back = 0;
 };
 
+// Looks at sixteen places at a time for the pattern's first byte and its last. Null if there is no match.
+const void* find_several_bytes(std::string_view pattern, std::string_view text) {
+  using Bytes = char __attribute__((ext_vector_type(16)));
+  using Flags = bool __attribute__((ext_vector_type(16)));
+  const auto load = [&](std::size_t position) {
+    Bytes bytes;
+    std::memcpy(&bytes, text.data() + position, sizeof bytes);
+    return bytes;
+  };
+  const std::size_t last = pattern.size() - 1;
+  std::size_t start = 0;
+  // Where near misses cost more than the text is long, memmem() takes over, which is linear.
+  for (std::size_t wasted = 0;
+       start + last + sizeof(Bytes) <= text.size() && wasted <= start + kBytesPerReduction;
+       start += sizeof(Bytes)) {
+    const Flags are_alike = __builtin_convertvector(
+        (load(start) == pattern.front()) & (load(start + last) == pattern.back()), Flags);
+    for (unsigned places = __builtin_bit_cast(std::uint16_t, are_alike); places != 0; places &= places - 1) {
+      const char* const place = text.data() + start + std::countr_zero(places);
+      if (std::memcmp(place, pattern.data(), last) == 0) return place;
+      wasted += last;
+    }
+  }
+  text.remove_prefix(start);
+  if (text.size() >= last + sizeof(Bytes))
+    return memmem(text.data(), text.size(), pattern.data(), pattern.size());
+  const std::size_t position = text.find(pattern);
+  return position == std::string_view::npos ? nullptr : text.data() + position;
+}
+
 std::string_view find_single(std::string_view pattern, std::string_view text) {
-  const void* const start = pattern.size() == 1
-                                ? std::memchr(text.data(), pattern.front(), text.size())
-                                : memmem(text.data(), text.size(), pattern.data(), pattern.size());
+  const void* const start = pattern.size() == 1 ? std::memchr(text.data(), pattern.front(), text.size())
+                                                : find_several_bytes(pattern, text);
   return {static_cast<const char*>(start), start == nullptr ? 0 : pattern.size()};
 }
 

@@ -2,6 +2,7 @@
 #include "rt/builtins/deep_portions.h"
 #include "rt/term/bits.h"
 #include "rt/term/construct.h"
+#include "rt/term/gatherer.h"
 #include "rt/term/iolist.h"
 #include "rt/term/text.h"
 
@@ -98,13 +99,43 @@ Term flatten(Process& process, Term list, Measured measured) {
   return flatten_to_bits(process.heap, list, measured.size_bits);
 }
 
-template <std::size_t UnitBits>
-Term list_to_bits(Process& process, Term list) {
-  return list.is_list() ? measure_on<UnitBits, flatten>(process, list, list, 0) : process.badarg();
+Term list_to_bitstring(Process& process, Term list) {
+  return list.is_list() ? measure_on<1, flatten>(process, list, list, 0) : process.badarg();
+}
+
+// Walking a list costs more than copying its bytes, so it is walked once, into a few large pieces. `open` has
+// those so far, and `size` is theirs.
+Term gather_on(Process& process, Term rest, Term open, std::size_t size) {
+  // Past this, the rest is measured first: lists that share their parts may stand for more than there is
+  // memory.
+  constexpr std::size_t kMaxGatheredBytes = std::size_t{64} << 20;
+  Heap& heap = process.heap;
+  ListBuilder pieces(heap);
+  const auto add_piece = [&](Term binary) {
+    pieces.push(binary);
+    size += byte_size(binary);
+  };
+  Chunk chunk;
+  Gatherer gatherer(chunk, [&](std::string_view joined) { add_piece(make_binary(heap, joined)); }, add_piece);
+  rest = visit_leaf_portion<LeafBits::kRead>(
+      process, rest, [&] [[gnu::always_inline]] (Term byte) { return gatherer.add_byte(byte); },
+      [&] [[gnu::always_inline]] (Term bits) { return gatherer.add_bits(bits); });
+  if (rest.is_none()) return process.badarg();
+  if (rest.is_nil() && size == 0) return make_binary(heap, gatherer.pending());
+  gatherer.flush();
+  if (rest.is_nil()) return flatten(process, close_open_list(heap, open, pieces.finish()), {8 * size});
+  if (size < kMaxGatheredBytes)
+    return continue_later<gather_on>(process, rest, extend_open_list(heap, open, pieces.finish()), size);
+  const Term data = close_open_list(heap, open, pieces.finish(rest));
+  return measure_on<8, flatten>(process, data, data, 0);
+}
+
+Term list_to_binary(Process& process, Term list) {
+  return list.is_list() ? gather_on(process, list, Term::nil(), 0) : process.badarg();
 }
 
 Term iolist_to_binary(Process& process, Term iodata) {
-  return is_binary(iodata) ? iodata : list_to_bits<8>(process, iodata);
+  return is_binary(iodata) ? iodata : list_to_binary(process, iodata);
 }
 
 Term give_size(Process& /*process*/, Term /*iodata*/, Measured measured) {
@@ -135,9 +166,9 @@ constexpr Builtin kRows[] = {
     long_builtin<"erlang", "binary_to_list", binary_to_list>(Type::kList),
     long_builtin<"erlang", "binary_to_list", binary_range_to_list>(Type::kCons),
     long_builtin<"erlang", "bitstring_to_list", bitstring_to_list>(Type::kList),
-    long_builtin<"erlang", "list_to_binary", list_to_bits<8>>(Type::kBits),
-    long_builtin<"binary", "list_to_bin", list_to_bits<8>>(Type::kBits),
-    long_builtin<"erlang", "list_to_bitstring", list_to_bits<1>>(Type::kBits),
+    long_builtin<"erlang", "list_to_binary", list_to_binary>(Type::kBits),
+    long_builtin<"binary", "list_to_bin", list_to_binary>(Type::kBits),
+    long_builtin<"erlang", "list_to_bitstring", list_to_bitstring>(Type::kBits),
     long_builtin<"erlang", "iolist_to_binary", iolist_to_binary>(Type::kBits),
     long_builtin<"erlang", "iolist_size", iolist_size>(Type::kSmall),
     long_builtin<"erlang", "iolist_to_iovec", iolist_to_iovec>(Type::kList),

@@ -1,4 +1,5 @@
 // Dates and times of day, universal and local. The time zone is the C library's.
+#include <chrono>
 #include <ctime>
 #include <limits>
 
@@ -37,6 +38,19 @@ Term current(Caller& caller) {
   std::timespec now{};
   std::timespec_get(&now, TIME_UTC);
   return from_seconds<Split, Make>(caller, now.tv_sec);
+}
+
+// Unlike gmtime_r, this takes no lock.
+Term universal_time(Caller& caller) {
+  using namespace std::chrono;
+  const auto now = floor<seconds>(system_clock::now());
+  const year_month_day date(floor<days>(now));
+  const hh_mm_ss time(now - floor<days>(now));
+  const auto triple = [&](std::int64_t first, std::int64_t second, std::int64_t third) {
+    return tuple_of(caller.heap, Term::small(first), Term::small(second), Term::small(third));
+  };
+  return tuple_of(caller.heap, triple(int{date.year()}, unsigned{date.month()}, unsigned{date.day()}),
+                  triple(time.hours().count(), time.minutes().count(), time.seconds().count()));
 }
 
 std::optional<std::array<int, 3>> read_triple(Term term) {
@@ -102,7 +116,7 @@ constexpr Builtin kRows[] = {
     builtin<"erlang", "date", current<localtime_r, make_date>>(kReads, Type::kTuple),
     builtin<"erlang", "time", current<localtime_r, make_time>>(kReads, Type::kTuple),
     builtin<"erlang", "localtime", current<localtime_r>>(kReads, Type::kTuple),
-    builtin<"erlang", "universaltime", current<gmtime_r>>(kReads, Type::kTuple),
+    builtin<"erlang", "universaltime", universal_time>(kReads, Type::kTuple),
     builtin<"erlang", "universaltime_to_localtime", universal_to_local>(kReads, Type::kTuple),
     builtin<"erlang", "localtime_to_universaltime", local_to_universal>(kReads, Type::kTuple),
     builtin<"erlang", "universaltime_to_posixtime", universal_to_posix>(kPure, Type::kSmall),

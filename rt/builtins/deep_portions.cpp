@@ -10,7 +10,7 @@ Term fill_on(Process& process, Term data, Term buffer, std::size_t filled) {
   const Term rest = visit_leaf_portion<LeafBits::kRead>(
       process, data,
       [&](Term byte) {
-        writer.put(static_cast<Word>(byte.as_small()), 8);
+        writer.put_byte(static_cast<Word>(byte.as_small()));
         filled += 8;
         return true;
       },

@@ -24,6 +24,10 @@ int as_int(Term small) { return static_cast<int>(small.as_small()); }
 template <MakeText Make>
 Term integer_to_text_in(Caller& caller, Term integer, Term base) {
   if (!integer.is_integer() || !is_base(base)) return caller.badarg();
+  if (integer.is_small()) {
+    SmallIntegerText room;
+    return Make(caller.heap, write_small_integer(room, integer.as_small(), as_int(base)));
+  }
   std::string text;
   append_integer(text, integer, as_int(base));
   charge_elements(caller, text.size());
@@ -56,12 +60,24 @@ struct Reading {
   Term rest;
 };
 
-Reading read_integer(Caller& caller, Term list, int base) {
+[[gnu::noinline]] Reading read_any_integer(Caller& caller, Term list, int base) {
   const std::string text = leading_characters(list, [base](std::int64_t character, std::size_t position) {
     return digit_value(character) < base || (position == 0 && (character == '+' || character == '-'));
   });
   charge_elements(caller, text.size());
   return {parse_integer(caller.heap, text, base), drop(list, text.size())};
+}
+
+// Most are small and have no sign, and are read where they lie.
+Reading read_integer(Caller& caller, Term list, int base) {
+  const auto first_of = [](Term rest) {
+    return rest.is_cons() && rest.head().is_small() ? rest.head().as_small() : 0;
+  };
+  std::int64_t magnitude = 0;
+  Term rest = list;
+  while (add_digit(magnitude, first_of(rest), base)) rest = rest.tail();
+  if (rest == list || digit_value(first_of(rest)) < base) return read_any_integer(caller, list, base);
+  return {Term::small(magnitude), rest};
 }
 
 Term list_to_integer_in(Caller& caller, Term list, Term base) {
@@ -111,7 +127,7 @@ struct FloatOptions {
 
   bool add_precision(Term notation, std::int64_t digits) {
     constexpr int kDefaultOfPrintf = 6;
-    const int precision = static_cast<int>(std::clamp<std::int64_t>(digits, -1, kMaxFloatTextSize));
+    const int precision = static_cast<int>(std::clamp<std::int64_t>(digits, -1, kMaxFloatPrecision));
     if (notation == "scientific"_atom) {
       format = {.style = FloatFormat::Style::kScientific,
                 .precision = precision < 0 ? kDefaultOfPrintf : precision};
@@ -123,9 +139,10 @@ struct FloatOptions {
 };
 
 // One digit stays after the point.
-void drop_trailing_zeros(std::string& decimals) {
+std::string_view without_trailing_zeros(std::string_view decimals) {
   const std::size_t point = decimals.find('.');
-  if (point != std::string::npos) decimals.resize(std::max(decimals.find_last_not_of('0'), point + 1) + 1);
+  if (point == std::string_view::npos) return decimals;
+  return decimals.substr(0, std::max(decimals.find_last_not_of('0'), point + 1) + 1);
 }
 
 template <MakeText Make>
@@ -133,11 +150,11 @@ Term float_to_text_with(Caller& caller, Term number, Term option_list) {
   FloatOptions options;
   while (option_list.is_cons() && options.add(option_list.head())) option_list = option_list.tail();
   if (!number.is_float() || !option_list.is_nil() || options.format.precision < 0) return caller.badarg();
-  std::string text;
-  append_float(text, number.as_float(), options.format);
+  FloatText room;
+  const std::string_view text = write_float(room, number.as_float(), options.format);
   if (text.size() > kMaxFloatTextSize) return caller.badarg();
-  if (options.is_compact && options.format.style == FloatFormat::Style::kDecimals) drop_trailing_zeros(text);
-  return Make(caller.heap, text);
+  const bool is_trimmed = options.is_compact && options.format.style == FloatFormat::Style::kDecimals;
+  return Make(caller.heap, is_trimmed ? without_trailing_zeros(text) : text);
 }
 
 template <MakeText Make>

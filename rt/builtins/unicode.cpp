@@ -32,13 +32,16 @@ class Encoding {
   bool is_utf8() const { return segment_.type == BitSegment::Type::kUtf8; }
   bool extends_ascii() const { return is_latin1() || is_utf8(); }
 
+  bool is_utf8_as_it_is(std::string_view bytes) const {
+    return is_utf8() ? clause::is_utf8(bytes) : is_latin1() && is_ascii(bytes);
+  }
+
   bool allows(Term integer) const {
-    return integer.is_small() && is_code_point(integer.as_small()) &&
-           (integer.as_small() <= 0xFF || !is_latin1());
+    return is_byte(integer) || (integer.is_small() && is_code_point(integer.as_small()) && !is_latin1());
   }
 
   // The first character of `bytes`, which is not empty and is followed by kBitsPaddingBytes.
-  DecodedUtf8 decode(std::string_view bytes) const {
+  [[gnu::always_inline]] DecodedUtf8 decode(std::string_view bytes) const {
     if (is_utf8()) return decode_utf8(bytes);
     if (is_latin1()) return {static_cast<std::uint8_t>(bytes.front()), 1};
     const UtfSegment found = read_utf(segment_, bit_address_of(bytes.data()), 8 * bytes.size());
@@ -66,18 +69,28 @@ class Encoding {
 };
 
 // The two kinds of output. Each portion gives a piece, which `extend` adds to an open list.
+// `put_run` takes characters as ListBuilder::push_run() does, and `put_whole` says whether the bytes
+// could go in without being decoded.
 
 class BinaryOutput {
  public:
   static constexpr Term kLibraryFunction = "characters_to_binary_int"_atom;
 
   explicit BinaryOutput(Heap& heap) : heap_(heap) {}
-  void put(char32_t code_point) {
-    if (code_point < 0x80) return bytes_.push_back(static_cast<char>(code_point));
-    std::array<char, kMaxUtf8Bytes> encoded{};
-    bytes_.append(encoded.data(), encode_utf8(code_point, encoded.data()));
+
+  [[gnu::always_inline]] void put_run(std::size_t max_count, auto next) {
+    bytes_.reserve(bytes_.size() + max_count * kMaxUtf8Bytes);
+    char* end = bytes_.end();
+    for (Term character; max_count-- != 0 && !(character = next()).is_none();)
+      end = encode_utf8(static_cast<char32_t>(character.as_small()), end);
+    bytes_.resize(static_cast<std::size_t>(end - bytes_.data()));
   }
-  void put_ascii(std::string_view text) { bytes_.append(text); }
+
+  bool put_whole(std::string_view text, Encoding encoding) {
+    if (!encoding.is_utf8_as_it_is(text)) return false;
+    bytes_.append(text);
+    return true;
+  }
 
   Term extend(Term open) { return extend_open_list(heap_, open, list_of(heap_, piece())); }
   // Joining the pieces is only a copy, and is done at once.
@@ -99,9 +112,14 @@ class ListOutput {
   static constexpr Term kLibraryFunction = "characters_to_list_int"_atom;
 
   explicit ListOutput(Heap& heap) : heap_(heap), list_(heap) {}
-  void put(char32_t code_point) { list_.push(Term::small(code_point)); }
-  void put_ascii(std::string_view text) {
-    for (const char character : text) put(static_cast<char32_t>(character));
+
+  [[gnu::always_inline]] void put_run(std::size_t max_count, auto next) { list_.push_run(max_count, next); }
+
+  bool put_whole(std::string_view text, Encoding encoding) {
+    if (!encoding.is_latin1() && !(encoding.is_utf8() && is_ascii(text))) return false;
+    put_run(text.size(),
+            [byte = text.begin()] mutable { return Term::small(static_cast<std::uint8_t>(*byte++)); });
+    return true;
   }
 
   Term extend(Term open) { return extend_open_list(heap_, open, list_.finish()); }
@@ -189,7 +207,8 @@ class Converter {
           return stop_for_now(data);
         const Term head = data.head();
         if (encoding_.allows(head) && split_.size == 0) {
-          output_.put(static_cast<char32_t>(head.as_small()));
+          data = take_integers(data);
+          continue;
         } else if (head.is_list()) {
           tails_.push_back(std::exchange(data, head).tail());
           continue;
@@ -211,6 +230,19 @@ class Converter {
     }
   }
 
+  // Gives the rest of the list.
+  [[gnu::always_inline]] Term take_integers(Term list) {
+    constexpr std::size_t kRunCharacters = 32;
+    std::size_t count = 0;
+    output_.put_run(kRunCharacters, [&, encoding = encoding_] {
+      if (!list.is_cons() || !encoding.allows(list.head())) return Term::none();
+      ++count;
+      return std::exchange(list, list.tail()).head();
+    });
+    work_ += count - 1;
+    return list;
+  }
+
   Term take_binary(Term binary) {
     if (!is_binary(binary)) return binary;
     const std::size_t size = byte_size(binary);
@@ -219,7 +251,7 @@ class Converter {
     std::string_view rest = bytes.view();
     work_ += rest.size();
     if (split_.size != 0 && !continue_split(rest)) return binary;
-    take_characters(rest);
+    rest = take_characters(rest);
     const bool is_invalid = !rest.empty() && rest.size() >= encoding_.claimed_size(rest);
     if (is_invalid || is_cut) {
       const std::size_t taken = bytes.size() - rest.size();
@@ -235,19 +267,15 @@ class Converter {
     return rest;
   }
 
-  void take_characters(std::string_view& bytes) {
-    while (!bytes.empty()) {
-      if (encoding_.extends_ascii() && static_cast<std::uint8_t>(bytes.front()) < 0x80) {
-        const std::size_t size = ascii_prefix_size(bytes);
-        output_.put_ascii(bytes.substr(0, size));
-        bytes.remove_prefix(size);
-        continue;
-      }
-      const DecodedUtf8 next = encoding_.decode(bytes);
-      if (next.size == 0) return;
-      output_.put(next.code_point);
+  // Gives what is left, from the first character that is invalid or cut short.
+  std::string_view take_characters(std::string_view bytes) {
+    if (output_.put_whole(bytes, encoding_)) return {};
+    output_.put_run(bytes.size(), [&, encoding = encoding_] {
+      const DecodedUtf8 next = bytes.empty() ? DecodedUtf8{} : encoding.decode(bytes);
       bytes.remove_prefix(next.size);
-    }
+      return next.size == 0 ? Term::none() : Term::small(next.code_point);
+    });
+    return bytes;
   }
 
   // Feeds the character that an earlier binary began. False if it turns out to be invalid.
@@ -258,7 +286,7 @@ class Converter {
     if (split_.size < encoding_.claimed_size(split())) return true;
     const DecodedUtf8 whole = encoding_.decode(split());
     split_.size = whole.size == 0 ? old_size : 0;
-    if (whole.size != 0) output_.put(whole.code_point);
+    if (whole.size != 0) output_.put_run(1, [&] { return Term::small(whole.code_point); });
     return whole.size != 0;
   }
 
@@ -293,8 +321,7 @@ Term keep_if_utf8(Process& process, Term binary, Encoding encoding, std::size_t 
     text = text.substr(0, last);
   }
   charge_bytes(process, size);
-  if (encoding.is_utf8() ? !utf8_length(text) : !is_ascii(text))
-    return convert<BinaryOutput>(process, binary, encoding);
+  if (!encoding.is_utf8_as_it_is(text)) return convert<BinaryOutput>(process, binary, encoding);
   return size == left ? binary
                       : continue_later<keep_if_utf8>(process, binary, encoding, checked + text.size());
 }

@@ -6,14 +6,32 @@
 #include <span>
 
 #include "rt/base/check.h"
+#include "rt/term/bits_layout.h"
+#include "rt/term/portable_hash.h"
 
 namespace clause {
 namespace {
 
+// The name follows it, and then kBitsPaddingBytes.
 struct Entry {
   Term atom;
-  std::string_view name;
+  std::uint32_t name_size;
+  std::uint32_t portable_hash;
+
+  std::string_view name() const { return {reinterpret_cast<const char*>(this + 1), name_size}; }
 };
+
+std::uint32_t portable_hash_of(std::string_view name) {
+  std::uint32_t hash = 0;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    auto byte = static_cast<std::uint8_t>(name[i]);
+    const bool starts_latin1_pair = byte == 0xC2 || byte == 0xC3;
+    if (starts_latin1_pair) byte = static_cast<std::uint8_t>(byte << 6 | (name[++i] & 0x3F));
+    hash = (hash << 4) + byte;
+    hash = (hash ^ (hash >> 24 & 0xF0)) & 0x0FFFFFFF;
+  }
+  return hash;
+}
 
 // Open addressing by the atom's word. Readers take no lock: a slot is written once, and a full
 // index is replaced by a larger one but stays readable.
@@ -31,7 +49,7 @@ class AtomTable {
   std::pair<Term, bool> find(std::string_view name) const {
     for (Term atom = preferred_atom(name);; atom = next_word(atom)) {
       const Entry* entry = entry_of(atom);
-      if (entry == nullptr || entry->name == name) return {atom, entry != nullptr};
+      if (entry == nullptr || entry->name() == name) return {atom, entry != nullptr};
     }
   }
 
@@ -40,11 +58,13 @@ class AtomTable {
     const auto [atom, exists] = find(name);
     if (exists) return atom;
     if (count_ == kMaxAtoms) return Term::none();
-    if (++count_ * 2 > index_.load()->size()) grow();
-    char* const text = allocator_.allocate_object<char>(name.size());
-    std::ranges::copy(name, text);
-    size_bytes_ += name.size() + sizeof(Entry);
-    slot_of(*index_.load(), atom) = allocator_.new_object<Entry>(Entry{atom, {text, name.size()}});
+    if (++count_ * kSlotsPerAtom > index_.load()->size()) grow();
+    const std::size_t size = sizeof(Entry) + name.size() + kBitsPaddingBytes;
+    auto* const entry = new (allocator_.allocate_bytes(size, alignof(Entry)))
+        Entry{atom, static_cast<std::uint32_t>(name.size()), portable_hash_of(name)};
+    std::ranges::copy(name, reinterpret_cast<char*>(entry + 1));
+    size_bytes_ += size;
+    slot_of(*index_.load(), atom) = entry;
     return atom;
   }
 
@@ -54,7 +74,9 @@ class AtomTable {
  private:
   using Slot = std::atomic<const Entry*>;
   using Index = std::span<Slot>;
-  static constexpr std::size_t kFirstCapacity = 4096;
+  static constexpr std::size_t kFirstCapacity = 8192;
+  // At least. Passing another atom's slot costs a cache miss and a mispredicted branch.
+  static constexpr std::size_t kSlotsPerAtom = 4;
 
   static Term next_word(Term atom) {
     constexpr Word kHashMask = (Word{1} << kAtomPrefixShift) - 1;
@@ -110,7 +132,9 @@ Term find_atom(std::string_view name) {
   return exists ? atom : Term::none();
 }
 
-std::string_view atom_name(Term atom) { return table().entry_of(atom)->name; }
+std::string_view atom_name(Term atom) { return table().entry_of(atom)->name(); }
+
+std::uint32_t portable_atom_hash(Term atom) { return table().entry_of(atom)->portable_hash; }
 
 std::size_t atom_count() { return table().count(); }
 

@@ -40,7 +40,7 @@ constexpr Term preferred_atom(std::string_view name) {
 Term intern_atom(std::string_view name);
 // Gives none if there is no such atom yet.
 Term find_atom(std::string_view name);
-// In UTF-8.
+// In UTF-8. It never moves, and kBitsPaddingBytes after it can be read.
 std::string_view atom_name(Term atom);
 std::size_t atom_count();
 // Of the names and their table.

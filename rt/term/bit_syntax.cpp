@@ -68,7 +68,7 @@ constexpr std::size_t kBadSegment = kMaxBitSize + 1;
   return excess == 0 ? available : kBadSegment;
 }
 
-[[gnu::noinline]] std::size_t measure_float_or_utf(Segment segment) {
+[[gnu::always_inline]] inline std::size_t measure_float_or_utf(const Segment& segment) {
   if (segment.spec.type == kFloat) {
     const bool is_valid = segment.has_valid_size() && is_float_size(segment.declared_bits()) &&
                           (segment.value.is_float() || to_double(segment.value));
@@ -118,9 +118,9 @@ void put_float(BitWriter& writer, const Segment& segment) {
 }
 
 void put_utf8(BitWriter& writer, char32_t code_point) {
-  std::array<std::uint8_t, kMaxUtf8Bytes> bytes{};
-  for (const std::uint8_t byte : std::span(bytes.data(), encode_utf8(code_point, bytes.data())))
-    writer.put(byte, 8);
+  Word bytes = 0;
+  for_each_utf8_byte(code_point, [&](char32_t byte) { bytes = bytes << 8 | byte; });
+  writer.put(bytes, 8 * static_cast<unsigned>(utf8_size(code_point)));
 }
 
 void put_utf16(BitWriter& writer, BitSegment spec, char32_t code_point) {
@@ -130,8 +130,10 @@ void put_utf16(BitWriter& writer, BitSegment spec, char32_t code_point) {
   put_field(writer, spec, kLowSurrogate | (offset & kSurrogateMask), 16);
 }
 
-// The writer goes in and out by value, so that the caller's stays in registers.
-[[gnu::noinline]] BitWriter put_uncommon(BitWriter writer, Segment segment) {
+// It takes plain words and has a writer of its own, so that the caller's stays in registers.
+[[gnu::noinline]] void put_uncommon(Word address, Term code, Term value, Term size) {
+  const Segment segment(std::array{code, value, size}.data());
+  BitWriter writer(address);
   switch (segment.spec.type) {
     case kFloat: put_float(writer, segment); break;
     case kUtf8: put_utf8(writer, segment.code_point()); break;
@@ -139,7 +141,6 @@ void put_utf16(BitWriter& writer, BitSegment spec, char32_t code_point) {
     case kUtf32: put_field(writer, segment.spec, segment.code_point(), 32); break;
     default: put_wide_integer(writer, segment); break;
   }
-  return writer;
 }
 
 // Writes at `address`, and gives the number of bits; or kBadSegment, if a segment is bad or does not fit.
@@ -159,7 +160,8 @@ void put_utf16(BitWriter& writer, BitSegment spec, char32_t code_point) {
     } else if (segment.spec.type == kBits) {
       writer.put_range(bit_address(segment.value), size_bits);
     } else {
-      writer = put_uncommon(writer, segment);
+      put_uncommon(address + total_bits - size_bits, segments[i], segment.value, segment.size);
+      writer = BitWriter(address + total_bits);
     }
   }
   return total_bits;

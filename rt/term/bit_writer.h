@@ -22,6 +22,12 @@ class BitWriter {
     put_step(value, count);
   }
 
+  void put_byte(Word byte) {
+    if (used_ != 0) [[unlikely]]
+      return put_step(byte, 8);
+    *next_++ = static_cast<std::uint8_t>(byte);
+  }
+
   [[gnu::always_inline]] void put_range(Word address, std::size_t size_bits) {
     if (used_ == 0 && address % 8 == 0) {
       put_bytes(byte_at(address), size_bits / 8);
@@ -50,12 +56,14 @@ class BitWriter {
     used_ = filled % 8;
   }
 
-  // A short run is copied as whole words, which is quicker than the call.
+  // A short run is copied as its first word and its last, which takes neither a call nor a further branch.
   [[gnu::always_inline]] void put_bytes(const std::uint8_t* bytes, std::size_t size) {
-    if (size <= sizeof(Word)) {
-      std::memmove(next_, bytes, sizeof(Word));
-    } else if (size <= 2 * sizeof(Word)) {
-      std::memmove(next_, bytes, 2 * sizeof(Word));
+    if (size <= 2 * sizeof(Word)) {
+      const std::size_t last = std::max(size, sizeof(Word)) - sizeof(Word);
+      const Word first_word = load_word(bytes);
+      const Word last_word = load_word(bytes + last);
+      std::memcpy(next_, &first_word, sizeof(Word));
+      std::memcpy(next_ + last, &last_word, sizeof(Word));
     } else {
       std::memcpy(next_, bytes, size);
     }

@@ -3,21 +3,9 @@
 #include "rt/term/bit_writer.h"
 #include "rt/term/construct.h"
 #include "rt/term/deep_list.h"
+#include "rt/term/gatherer.h"
 
 namespace clause {
-namespace {
-
-bool append_byte(std::string& bytes, Term byte) {
-  bytes.push_back(static_cast<char>(byte.as_small()));
-  return is_byte(byte);
-}
-
-bool append_binary(std::string& bytes, Term bits) {
-  bytes.append(BinaryBytes(bits).view());
-  return is_binary(bits);
-}
-
-}  // namespace
 
 std::optional<std::size_t> iodata_size(Term iodata) {
   std::size_t size = 0;
@@ -35,9 +23,11 @@ std::optional<std::size_t> iodata_size(Term iodata) {
 }
 
 bool append_iodata(std::string& bytes, Term iodata) {
-  return for_each_leaf(
-      iodata, [&](Term byte) { return append_byte(bytes, byte); },
-      [&](Term bits) { return append_binary(bytes, bits); });
+  Chunk chunk;
+  return Gatherer(
+             chunk, [&](std::string_view joined) { bytes.append(joined); },
+             [&](Term binary) { bytes.append(BinaryBytes(binary).view()); })
+      .add_all(iodata);
 }
 
 Term flatten_to_bits(Heap& heap, Term data, std::size_t size_bits) {
@@ -51,7 +41,7 @@ Term flatten_to_bits(Heap& heap, Term data, std::size_t size_bits) {
   for_each_leaf(
       data,
       [&](Term byte) {
-        writer.put(static_cast<Word>(byte.as_small()), 8);
+        writer.put_byte(static_cast<Word>(byte.as_small()));
         return true;
       },
       [&] [[gnu::always_inline]] (Term bits) {
@@ -62,24 +52,12 @@ Term flatten_to_bits(Heap& heap, Term data, std::size_t size_bits) {
 }
 
 Term iodata_to_vector(Heap& heap, Term iodata) {
-  constexpr std::size_t kMinSharedBytes = 512;
   ListBuilder vector(heap);
-  std::string joined;
-  const auto flush = [&] {
-    if (!joined.empty()) vector.push(make_binary(heap, joined));
-    joined.clear();
-  };
-  const bool is_valid = for_each_leaf(
-      iodata, [&](Term byte) { return append_byte(joined, byte); },
-      [&](Term bits) {
-        if (byte_size(bits) < kMinSharedBytes) return append_binary(joined, bits);
-        flush();
-        vector.push(bits);
-        return is_binary(bits);
-      });
-  if (!is_valid) return Term::none();
-  flush();
-  return vector.finish();
+  Chunk chunk;
+  Gatherer gatherer(
+      chunk, [&](std::string_view joined) { vector.push(make_binary(heap, joined)); },
+      [&](Term binary) { vector.push(binary); });
+  return gatherer.add_all(iodata) ? vector.finish() : Term::none();
 }
 
 }  // namespace clause

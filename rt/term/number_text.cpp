@@ -1,12 +1,11 @@
 #include "rt/term/number_text.h"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <iterator>
 
 #include "rt/term/bignum.h"
 
@@ -86,15 +85,18 @@ class ShortestDigits {
   int exponent_ = 0;
 };
 
+// Each of these writes at `out`, where there is room, and gives the address after the text.
+
+char* write_text(char* out, std::string_view text) { return std::ranges::copy(text, out).out; }
+
+char* write_decimal(char* out, std::int64_t value) { return fmt::format_to(out, FMT_COMPILE("{}"), value); }
+
 // The point comes after `whole` digits, and has at least one digit on each side.
-void append_with_point(std::string& out, std::string_view digits, int whole) {
-  if (whole <= 0) {
-    out.append("0.").append(-whole, '0').append(digits);
-  } else if (whole >= std::ssize(digits)) {
-    out.append(digits).append(whole - digits.size(), '0').append(".0");
-  } else {
-    out.append(digits.substr(0, whole)).append(".").append(digits.substr(whole));
-  }
+char* write_with_point(char* out, std::string_view digits, int whole) {
+  if (whole <= 0) return write_text(std::fill_n(write_text(out, "0."), -whole, '0'), digits);
+  if (whole >= std::ssize(digits))
+    return write_text(std::fill_n(write_text(out, digits), whole - digits.size(), '0'), ".0");
+  return write_text(write_text(write_text(out, digits.substr(0, whole)), "."), digits.substr(whole));
 }
 
 std::ptrdiff_t length_with_point(std::string_view digits, int whole) {
@@ -102,52 +104,71 @@ std::ptrdiff_t length_with_point(std::string_view digits, int whole) {
 }
 
 // Plain notation, unless it is longer or would show digits that the double does not have.
-void append_shortest(std::string& out, double magnitude) {
+char* write_shortest(char* out, double magnitude) {
+  // From here on, plain notation is the shorter for any number with a fraction, and is what fmt writes.
+  constexpr double kLeastPlainFraction = 0.001;
+  if (magnitude >= kLeastPlainFraction && magnitude != std::floor(magnitude))
+    return fmt::format_to(out, FMT_COMPILE("{}"), magnitude);
   const ShortestDigits shortest(magnitude);
   const std::string_view digits = shortest.digits();
   const fmt::format_int exponent(shortest.exponent());
   const int whole = shortest.exponent() + 1;
   const std::ptrdiff_t scientific_length = length_with_point(digits, 1) + 1 + std::ssize(exponent);
-  if (magnitude < kExactIntegerBound && length_with_point(digits, whole) <= scientific_length) {
-    append_with_point(out, digits, whole);
-    return;
-  }
-  append_with_point(out, digits, 1);
-  out.append("e").append(exponent.data(), exponent.size());
+  if (magnitude < kExactIntegerBound && length_with_point(digits, whole) <= scientific_length)
+    return write_with_point(out, digits, whole);
+  return write_text(write_text(write_with_point(out, digits, 1), "e"), {exponent.data(), exponent.size()});
 }
 
 // Where the scaled fraction fits in a word, OTP rounds that product, and halves go up: so 0.125 is
 // "0.13" and 0.15 is "0.2". Otherwise it rounds the exact value, as printf does.
-void append_decimals(std::string& out, double magnitude, int decimals) {
+char* write_decimals(char* out, char* limit, double magnitude, int decimals) {
   constexpr int kMaxScaledDecimals = 18;
-  if (decimals > kMaxScaledDecimals || magnitude > kExactIntegerBound) {
-    fmt::format_to(std::back_inserter(out), "{:.{}f}", magnitude, decimals);
-    return;
-  }
+  if (decimals > kMaxScaledDecimals || magnitude > kExactIntegerBound)
+    return std::to_chars(out, limit, magnitude, std::chars_format::fixed, decimals).ptr;
   std::int64_t scale = 1;
   for (int i = 0; i < decimals; ++i) scale *= 10;
   const double whole = std::floor(magnitude);
   const std::int64_t fraction = std::llround((magnitude - whole) * static_cast<double>(scale));
-  out += fmt::format_int(static_cast<std::int64_t>(whole) + fraction / scale).c_str();
-  if (decimals > 0) fmt::format_to(std::back_inserter(out), ".{:0{}}", fraction % scale, decimals);
+  char* const point = write_decimal(out, static_cast<std::int64_t>(whole) + (fraction == scale ? 1 : 0));
+  if (decimals == 0) return point;
+  // Adding the scale keeps the leading zeros, behind a digit that the point replaces.
+  char* const end = write_decimal(point, scale + fraction);
+  *point = '.';
+  return end;
+}
+
+// `digits` are without a sign.
+[[gnu::noinline]] Term parse_long_integer(Heap& heap, std::string_view digits, int base, bool is_negative) {
+  Word magnitude = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), magnitude, base);
+  if (error == std::errc::invalid_argument || end != digits.end()) return "badarg"_atom;
+  if (error == std::errc::result_out_of_range) return parse_bignum(heap, digits, base, is_negative);
+  return integer_from_limbs(heap, {&magnitude, 1}, is_negative);
 }
 
 }  // namespace
 
 Term parse_integer(Heap& heap, std::string_view text, int base) {
   const bool is_negative = take_sign(text);
-  Word magnitude = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), magnitude, base);
-  if (error == std::errc::invalid_argument || end != text.end()) return "badarg"_atom;
-  if (error == std::errc::result_out_of_range) return parse_bignum(heap, text, base, is_negative);
-  if (magnitude > kMaxSmall) return integer_from_limbs(heap, {&magnitude, 1}, is_negative);
-  return Term::small(static_cast<std::int64_t>(is_negative ? -magnitude : magnitude));
+  std::int64_t magnitude = 0;
+  const auto add = [&](char character) { return add_digit(magnitude, character, base); };
+  if (text.empty() || !std::ranges::all_of(text, add))
+    return parse_long_integer(heap, text, base, is_negative);
+  return Term::small(is_negative ? -magnitude : magnitude);
+}
+
+std::string_view write_small_integer(SmallIntegerText& room, std::int64_t value, int base) {
+  if (base == 10) return {room.data(), write_decimal(room.data(), value)};
+  char* const end = std::to_chars(room.begin(), room.end(), value, base).ptr;
+  for (char& digit : std::span(room.data(), end))
+    digit = static_cast<char>(digit - (digit >= 'a' ? 'a' - 'A' : 0));
+  return {room.data(), end};
 }
 
 void append_integer(std::string& out, Term integer, int base) {
-  if (integer.is_small() && base == 10) {
-    const fmt::format_int text(integer.as_small());
-    out.append(text.data(), text.size());
+  if (integer.is_small()) {
+    SmallIntegerText room;
+    out += write_small_integer(room, integer.as_small(), base);
     return;
   }
   const MpzView value(integer);
@@ -179,16 +200,20 @@ std::optional<double> parse_float(std::string_view text) {
   return is_negative ? -magnitude : magnitude;
 }
 
-void append_float(std::string& out, double value, FloatFormat format) {
-  if (std::signbit(value)) out += '-';
+std::string_view write_float(FloatText& room, double value, FloatFormat format) {
+  char* out = room.data();
+  if (std::signbit(value)) *out++ = '-';
   const double magnitude = std::abs(value);
   switch (format.style) {
-    case FloatFormat::Style::kShortest: append_shortest(out, magnitude); break;
+    case FloatFormat::Style::kShortest: out = write_shortest(out, magnitude); break;
     case FloatFormat::Style::kScientific:
-      fmt::format_to(std::back_inserter(out), "{:.{}e}", magnitude, format.precision);
+      out = std::to_chars(out, room.end(), magnitude, std::chars_format::scientific, format.precision).ptr;
       break;
-    case FloatFormat::Style::kDecimals: append_decimals(out, magnitude, format.precision); break;
+    case FloatFormat::Style::kDecimals:
+      out = write_decimals(out, room.end(), magnitude, format.precision);
+      break;
   }
+  return {room.data(), out};
 }
 
 }  // namespace clause

@@ -1,6 +1,7 @@
 // Numbers to and from text, in Erlang's forms.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,16 +15,32 @@ inline constexpr int kMaxBase = 36;
 
 // What a digit of any base is worth, in either case. Other characters give kMaxBase.
 constexpr int digit_value(std::int64_t character) {
-  if (character >= '0' && character <= '9') return static_cast<int>(character - '0');
-  if (character >= 'a' && character <= 'z') return static_cast<int>(character - 'a') + 10;
-  if (character >= 'A' && character <= 'Z') return static_cast<int>(character - 'A') + 10;
-  return kMaxBase;
+  static constexpr auto kValues = [] {
+    std::array<std::uint8_t, 128> values{};
+    values.fill(kMaxBase);
+    for (std::uint8_t i = 0; i < 10; ++i) values['0' + i] = i;
+    for (std::uint8_t i = 10; i < kMaxBase; ++i) values['a' + i - 10] = values['A' + i - 10] = i;
+    return values;
+  }();
+  return static_cast<std::size_t>(character) < kValues.size() ? kValues[character] : kMaxBase;
+}
+
+// Adds a digit at the end of `magnitude`, unless it is no digit or the result might not be a small integer.
+constexpr bool add_digit(std::int64_t& magnitude, std::int64_t character, int base) {
+  const int digit = digit_value(character);
+  if (digit >= base || magnitude >= kMaxSmall / kMaxBase) return false;
+  magnitude = magnitude * base + digit;
+  return true;
 }
 
 // Reads an optional sign and then digits. Gives the integer, or else the atom badarg or system_limit.
 Term parse_integer(Heap& heap, std::string_view text, int base = 10);
 
-// Digits past 9 are capitals.
+// Room for a sign and the digits of any small integer.
+using SmallIntegerText = std::array<char, 64>;
+
+// In both, digits past 9 are capitals.
+std::string_view write_small_integer(SmallIntegerText& room, std::int64_t value, int base);
 void append_integer(std::string& out, Term integer, int base = 10);
 
 // The length of the float that `text` starts with, as in "-1.5e3", or 0 if it starts with none. As in
@@ -40,9 +57,18 @@ struct FloatFormat {
     kDecimals,
   };
   Style style = Style::kShortest;
-  int precision = 0;  // digits after the point
+  int precision = 0;  // digits after the point, at most kMaxFloatPrecision
 };
 
-void append_float(std::string& out, double value, FloatFormat format = {});
+inline constexpr int kMaxFloatPrecision = 255;
+// Room for a sign, 309 whole digits, the point and the most decimals.
+using FloatText = std::array<char, 311 + kMaxFloatPrecision>;
+
+std::string_view write_float(FloatText& room, double value, FloatFormat format = {});
+
+inline void append_float(std::string& out, double value, FloatFormat format = {}) {
+  FloatText room;
+  out += write_float(room, value, format);
+}
 
 }  // namespace clause

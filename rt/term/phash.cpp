@@ -127,19 +127,6 @@ class Hasher {
 
 }  // namespace
 
-std::uint32_t portable_atom_hash(Term atom) {
-  const std::string_view name = atom_name(atom);
-  std::uint32_t hash = 0;
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    auto byte = static_cast<std::uint8_t>(name[i]);
-    const bool starts_latin1_pair = byte == 0xC2 || byte == 0xC3;
-    if (starts_latin1_pair) byte = static_cast<std::uint8_t>(byte << 6 | (name[++i] & 0x3F));
-    hash = (hash << 4) + byte;
-    hash = (hash ^ (hash >> 24 & 0xF0)) & 0x0FFFFFFF;
-  }
-  return hash;
-}
-
 std::uint32_t phash(Term term) { return Hasher().run(term); }
 
 }  // namespace clause

@@ -26,6 +26,7 @@ std::optional<std::string> utf8_to_latin1(std::string_view utf8);
 std::size_t ascii_prefix_size(std::string_view text);
 inline bool is_ascii(std::string_view text) { return ascii_prefix_size(text) == text.size(); }
 
+bool is_utf8(std::string_view text);
 // The number of code points; nothing, unless the text is valid UTF-8.
 std::optional<std::size_t> utf8_length(std::string_view text);
 

@@ -22,18 +22,27 @@ constexpr std::size_t utf8_size(char32_t code_point) {
   return code_point < 0x10000 ? 3 : 4;
 }
 
+[[gnu::always_inline]] constexpr void for_each_utf8_byte(char32_t code_point, auto put) {
+  const auto continuation = [&](int shift) { return 0x80 | (code_point >> shift & 0x3F); };
+  if (code_point < 0x80) return put(code_point);
+  if (code_point < 0x800) {
+    put(0xC0 | code_point >> 6);
+  } else if (code_point < 0x10000) {
+    put(0xE0 | code_point >> 12);
+    put(continuation(6));
+  } else {
+    put(0xF0 | code_point >> 18);
+    put(continuation(12));
+    put(continuation(6));
+  }
+  put(continuation(0));
+}
+
 // Writes utf8_size() bytes, and gives the address after them.
 template <typename Byte>
-constexpr Byte* encode_utf8(char32_t code_point, Byte* out) {
-  const std::size_t size = utf8_size(code_point);
-  if (size == 1) {
-    *out = static_cast<Byte>(code_point);
-    return out + 1;
-  }
-  for (std::size_t i = size - 1; i > 0; --i, code_point >>= 6)
-    out[i] = static_cast<Byte>(0x80 | (code_point & 0x3F));
-  *out = static_cast<Byte>(0xFF00U >> size | code_point);
-  return out + size;
+[[gnu::always_inline]] constexpr Byte* encode_utf8(char32_t code_point, Byte* out) {
+  for_each_utf8_byte(code_point, [&](char32_t byte) { *out++ = static_cast<Byte>(byte); });
+  return out;
 }
 
 inline void append_utf8(std::string& text, char32_t code_point) {
@@ -57,20 +66,23 @@ struct DecodedUtf8 {
 };
 
 // The first code point of `text`.
-constexpr DecodedUtf8 decode_utf8(std::string_view text) {
+[[gnu::always_inline]] constexpr DecodedUtf8 decode_utf8(std::string_view text) {
   if (text.empty()) return {};
   const auto first = static_cast<std::uint8_t>(text[0]);
   if (first < 0x80) return {first, 1};
-  const std::size_t size = utf8_sequence_size(first);
-  if (size == 0 || size > text.size()) return {};
-  char32_t code_point = first & 0x7FU >> size;
-  for (std::size_t i = 1; i < size; ++i) {
-    const auto byte = static_cast<std::uint8_t>(text[i]);
-    if (!is_utf8_continuation(byte)) return {};
-    code_point = code_point << 6 | (byte & 0x3FU);
-  }
-  if (!is_code_point(code_point) || utf8_size(code_point) != size) return {};
-  return {code_point, static_cast<std::uint32_t>(size)};
+  // Each size has a branch of its own, so that the next character's address need not wait for this one.
+  const auto decode = [&] [[gnu::always_inline]] (std::uint32_t size, char32_t lowest) -> DecodedUtf8 {
+    if (size > text.size()) return {};
+    char32_t code_point = first ^ (0xFF00U >> size & 0xFF);
+    for (std::size_t i = 1; i < size; ++i) {
+      const auto byte = static_cast<std::uint8_t>(text[i]);
+      if (!is_utf8_continuation(byte)) return {};
+      code_point = code_point << 6 | (byte & 0x3FU);
+    }
+    return code_point >= lowest && is_code_point(code_point) ? DecodedUtf8{code_point, size} : DecodedUtf8{};
+  };
+  if (first < 0xE0) return first < 0xC0 ? DecodedUtf8{} : decode(2, 0x80);
+  return first < 0xF0 ? decode(3, 0x800) : decode(4, 0x10000);
 }
 
 }  // namespace clause
