@@ -66,7 +66,8 @@ inline bool may_access(const Process& process, const Table& table, Access access
 }
 
 [[gnu::always_inline]] inline Term read_shard(Process& process, const Table& table, Shard& shard, auto use) {
-  const ReadLock lock(shard, process.runtime.tables().mark_of(*process.worker));
+  const ReadLock lock(shard, process.runtime.tables().mark_of(*process.worker),
+                      !table.is_only_writer(process.pid));
   return table.is_open() ? use() : kTryAgain;
 }
 

@@ -137,6 +137,7 @@ Term set_options(Process& process, Term id, Term list) {
     }
     if (!list.is_nil() || table.owner != process.pid) return process.badarg();
     if (heir) process.runtime.tables().set_heir(table, *heir);
+    if (protection == Protection::kPublic) table.was_ever_public = true;
     table.protection = protection;
     return boolean(true);
   });

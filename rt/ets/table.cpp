@@ -20,6 +20,7 @@ Table::Table(const TableOptions& chosen, Word reference_number, std::span<const 
       number(reference_number),
       reader_marks(marks),
       protection(chosen.protection),
+      was_ever_public(chosen.protection == Protection::kPublic),
       shard_count_(shard_count_for(chosen, marks.size())),
       shards_(std::allocator<Shard>().allocate(shard_count_)) {
   for (Shard& shard : shards()) std::construct_at(&shard, options.type, options.key_index);

@@ -48,10 +48,14 @@ class Table final : public Resource {
 
   Term make_identifier(Heap& heap);
 
-  bool is_open() const { return status.load(std::memory_order_relaxed) == Status::kOpen; }
+  bool is_open() const { return status.load(std::memory_order_acquire) == Status::kOpen; }
   bool is_deleted() const { return status.load(std::memory_order_relaxed) == Status::kDeleted; }
   bool is_ordered() const { return options.type == TableType::kOrderedSet; }
   bool is_bag() const { return options.type >= TableType::kBag; }
+  // Such a process may read an open table without a lock. Others help only with a batch that it began.
+  bool is_only_writer(Term pid) const {
+    return owner.load(std::memory_order_acquire) == pid && !was_ever_public.load(std::memory_order_relaxed);
+  }
   bool can_hold(Term term) const { return term.is_tuple() && term.as_tuple().size() > options.key_index; }
 
   Key key(Term term) const { return {term, is_ordered() ? abbreviate(term) : HashIndex::code_of(term)}; }
@@ -74,6 +78,7 @@ class Table final : public Resource {
   std::atomic<Term> name = Term::none();
   std::atomic<Term> owner = Term::none();
   std::atomic<Protection> protection;
+  std::atomic<bool> was_ever_public;  // a write that was allowed then may still be on its way
   std::atomic<bool> is_fixed = false;
 
   // Only used under the Registry's mutex.
@@ -96,7 +101,9 @@ using TablePointer = boost::intrusive_ptr<Table>;
 
 class ReadLock {
  public:
-  ReadLock(Shard& shard, ReaderMark& mark) : mark_(mark) { shard.lock.lock_shared(mark); }
+  ReadLock(Shard& shard, ReaderMark& mark, bool is_needed = true) : mark_(mark) {
+    if (is_needed) shard.lock.lock_shared(mark);
+  }
   ReadLock(const ReadLock&) = delete;
   ReadLock& operator=(const ReadLock&) = delete;
   ~ReadLock() { ShardLock::unlock_shared(mark_); }
