@@ -21,10 +21,7 @@ Object::Pointer Object::copy_of(Term tuple) {
   Word* const start = block + 1;
   std::copy_n(tuple.object(), tuple_words, start);
   BlockDestination destination(start + tuple_words);
-  if (part_words != 0) {
-    walk_slots(std::span(reinterpret_cast<Term*>(start + 1), fields.size()),
-               [&](Term& slot) { return copy_outside(slot, destination); });
-  }
+  if (part_words != 0) Copier(destination).copy_in_place({reinterpret_cast<Term*>(start + 1), fields.size()});
   *destination.top() = reinterpret_cast<Word>(destination.handles());
   return Pointer(new (block) Object(static_cast<std::size_t>(destination.top() - start), part_words != 0));
 }

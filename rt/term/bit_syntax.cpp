@@ -159,6 +159,8 @@ void put_utf16(BitWriter& writer, BitSegment spec, char32_t code_point) {
                 static_cast<unsigned>(size_bits));
     } else if (segment.spec.type == kBits) {
       writer.put_range(bit_address(segment.value), size_bits);
+    } else if (segment.spec.type == kUtf8 && size_bits == 8) {
+      writer.put_byte(segment.code_point());
     } else {
       put_uncommon(address + total_bits - size_bits, segments[i], segment.value, segment.size);
       writer = BitWriter(address + total_bits);
@@ -193,7 +195,8 @@ std::size_t capacity_for_append(const BitsObject& start, std::size_t size_bits) 
   const std::size_t added_bits = put_segments(handle.append_address, limit - handle.append_address, rest);
   if (added_bits == kBadSegment) return Term::none();
   handle.append_address += added_bits;
-  return make_bits_at(heap, start.bit_address(), start.size_bits() + added_bits, start.owner);
+  [[clang::always_inline]] return make_bits_at(heap, start.bit_address(), start.size_bits() + added_bits,
+                                               start.owner);
 }
 
 [[gnu::always_inline]] inline Term build_on_heap(Heap& heap, std::span<const Term> segments) {
@@ -233,6 +236,13 @@ std::size_t capacity_for_append(const BitsObject& start, std::size_t size_bits) 
   }
   const Term small = build_on_heap(heap, segments);
   return small.is_none() ? build_in_new_buffer(heap, segments) : small;
+}
+
+[[gnu::noinline]] Term build_any(Heap& heap, std::span<const Term> segments) { return build(heap, segments); }
+
+// The step of most comprehensions and appending loops, for which the loop over segments is unrolled.
+[[gnu::noinline]] Term build_pair(Heap& heap, std::span<const Term, 2 * kTermsPerSegment> segments) {
+  return build(heap, segments);
 }
 
 constexpr Term kField = BitSegment().encode();
@@ -335,7 +345,10 @@ UtfSegment read_utf16(BitSegment spec, Word address, std::size_t available_bits)
 
 }  // namespace
 
-Term build_bits(Heap& heap, std::span<const Term> segments) { return build(heap, segments); }
+Term build_bits(Heap& heap, std::span<const Term> segments) {
+  return segments.size() == 2 * kTermsPerSegment ? build_pair(heap, segments.first<2 * kTermsPerSegment>())
+                                                 : build_any(heap, segments);
+}
 
 // With the types as constants, the C++ compiler unrolls build() and drops what does not apply.
 

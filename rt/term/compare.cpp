@@ -1,6 +1,7 @@
 #include "rt/term/compare.h"
 
 #include <forward_list>
+#include <tuple>
 #include <vector>
 
 #include "rt/code/module.h"
@@ -13,19 +14,6 @@
 
 namespace clause {
 namespace {
-
-// Two rows of terms, to be compared pair by pair. Its fields are whole words, so that a copy of it never
-// waits for narrower stores.
-struct Rows {
-  const Term* left = nullptr;
-  const Term* right = nullptr;
-  std::size_t size = 0;
-  Word as_keys = 0;
-};
-
-Rows rows_of(std::span<const Term> left, std::span<const Term> right, bool as_keys) {
-  return {left.data(), right.data(), left.size(), as_keys ? 1U : 0U};
-}
 
 // Funs of a module come before the funs that name an export.
 int compare_functions(const Function& left, const Function& right) {
@@ -41,8 +29,8 @@ int compare_functions(const Function& left, const Function& right) {
   return compare_keys(left.module->md5, right.module->md5);
 }
 
-// Of terms that are not both made of parts. Type lists the sorts of term in their order.
-[[gnu::noinline]] int compare_leaves(Term left, Term right, bool as_keys) {
+// Type lists the sorts of term in their order.
+[[gnu::noinline]] int compare_uncommon_leaves(Term left, Term right, bool as_keys) {
   if (left.is_number() && right.is_number()) {
     if (as_keys && left.is_float() != right.is_float()) return left.is_float() ? 1 : -1;
     const int order = compare_numbers(left, right);
@@ -64,95 +52,71 @@ int compare_functions(const Function& left, const Function& right) {
     const Word right_start = load_bits(bit_address(right), count);
     if (left_start != right_start) return left_start < right_start ? -1 : 1;
   }
-  return equal_bits(left, right) ? 0 : compare_bits(left, right);
+  return bit_size(left) <= kMaxShortBits && equal_bits(left, right) ? 0 : compare_bits(left, right);
 }
 
-// Passes the start of two lists for as long as their elements are the same words.
-[[gnu::always_inline]] inline void skip_same_heads(Term& left, Term& right) {
-  while (left.is_cons() && right.is_cons() && left.head() == right.head() && left != right) {
-    left = left.tail();
-    right = right.tail();
-  }
+bool have_same_pointer_tag(Term left, Term right) {
+  return left.is_pointer() && ((left.word() ^ right.word()) & tag::kMask) == 0;
 }
 
-// The same for rows.
-[[gnu::always_inline]] inline void skip_same_words(Rows& rows) {
-  for (; rows.size != 0 && *rows.left == *rows.right; --rows.size) {
-    ++rows.left;
-    ++rows.right;
-  }
+bool both_have_parts(Term left, Term right) {
+  return have_same_pointer_tag(left, right) && (left.is_cons() || left.header().holds_terms());
 }
 
-// Takes the next pair that are not the same word, from `rest` or else from what was put off.
-[[gnu::always_inline]] inline bool take_next_pair(Rows& rest, WorkStack<Rows>& postponed, Term& left,
-                                                  Term& right) {
-  for (skip_same_words(rest); rest.size == 0; skip_same_words(rest)) {
-    if (postponed.empty()) return false;
-    rest = postponed.back();
-    postponed.pop_back();
-  }
-  left = *rest.left++;
-  right = *rest.right++;
-  --rest.size;
-  return true;
+// Of terms that are not the same word, and not both_have_parts().
+[[gnu::always_inline]] inline int compare_leaves(Term left, Term right, bool as_keys) {
+  if (detail::both_small(left, right)) return detail::compare_smalls(left, right);
+  if (left.is_bits() && right.is_bits()) return compare_bitstrings(left, right);
+  if (left.is_atom() && right.is_atom()) return compare_atoms(left, right);
+  if (left.is_float() && right.is_float() && !as_keys) return order_of(left.as_float(), right.as_float());
+  return compare_uncommon_leaves(left, right, as_keys);
 }
 
-[[gnu::always_inline]] inline void descend(Rows& rest, WorkStack<Rows>& postponed, Rows parts) {
-  if (rest.size != 0) postponed.push_back(rest);
-  rest = parts;
-}
+// Two rows of terms, to be compared pair by pair.
+struct Rows {
+  const Term* left;
+  const Term* right;
+  std::size_t size;
+  bool as_keys;
+};
 
 enum class Question : std::uint8_t { kOrder, kEquality };
 
+// Compares any terms, with a stack of its own.
 class Comparison {
  public:
   explicit Comparison(Question question) : question_(question) {}
 
-  [[gnu::always_inline]] int run(Term left, Term right, bool as_keys) {
-    Rows rest = rows_of({}, {}, as_keys);
-    do {
-      if (const int order = compare_outsides(left, right, rest)) return order;
-    } while (take_next_pair(rest, postponed_, left, right));
-    return 0;
+  int run(Term left, Term right, bool as_keys) {
+    int order = compare_outsides(left, right, as_keys);
+    while (order == 0 && !postponed_.empty()) {
+      Rows& rows = postponed_.back();
+      left = *rows.left++;
+      right = *rows.right++;
+      as_keys = rows.as_keys;
+      if (--rows.size == 0) postponed_.pop_back();
+      if (left != right) order = compare_outsides(left, right, as_keys);
+    }
+    return order;
   }
 
  private:
-  // Compares what needs no look at the parts. If that does not decide, the parts go before `rest`.
-  [[gnu::always_inline]] int compare_outsides(Term left, Term right, Rows& rest) {
-    const bool as_keys = rest.as_keys != 0;
-    skip_same_heads(left, right);
-    if (left == right) return 0;
-    if (left.is_cons() && right.is_cons()) {
-      descend(rest, postponed_, rows_of(cell_slots(left), cell_slots(right), as_keys));
-      return 0;
-    }
-    if (left.is_tuple() && right.is_tuple()) {
-      if (const int order = order_of(left.as_tuple().size(), right.as_tuple().size())) return order;
-      descend(rest, postponed_, rows_of(left.as_tuple(), right.as_tuple(), as_keys));
-      return 0;
-    }
-    if (detail::both_small(left, right)) return detail::compare_smalls(left, right);
-    if (left.is_bits() && right.is_bits()) return compare_bitstrings(left, right);
-    if (left.is_atom() && right.is_atom()) return compare_atoms(left, right);
-    if (left.is_float() && right.is_float() && !as_keys) return order_of(left.as_float(), right.as_float());
-    if (!left.is_boxed() || !right.is_boxed() || !left.header().holds_terms())
-      return compare_leaves(left, right, as_keys);
-    if (left.is(Kind::kFlatMap) && right.is(Kind::kFlatMap) && left.fields()[0] == right.fields()[0]) {
-      descend(rest, postponed_, rows_of(flat_map_values(left), flat_map_values(right), as_keys));
-      return 0;
-    }
-    descend(rest, postponed_, rows_of({}, {}, as_keys));
-    return compare_containers(left, right, as_keys);
+  void postpone(std::span<const Term> left, std::span<const Term> right, bool as_keys) {
+    if (!left.empty()) postponed_.emplace_back(left.data(), right.data(), left.size(), as_keys);
   }
 
-  // The same for maps, funs and native records, whose parts are postponed.
-  [[gnu::noinline]] int compare_containers(Term left, Term right, bool as_keys) {
+  // Compares what needs no look at the parts. If that does not decide, the parts come next.
+  int compare_outsides(Term left, Term right, bool as_keys) {
+    if (!both_have_parts(left, right)) return compare_leaves(left, right, as_keys);
+    if (left.is_cons()) {
+      postpone(cell_slots(left), cell_slots(right), as_keys);
+      return 0;
+    }
     if (const int order = order_of(type_of(left), type_of(right))) return order;
+    if (left.is_tuple()) return compare_sizes_then_parts(left.as_tuple(), right.as_tuple(), as_keys);
     if (left.is_fun()) {
       if (const int order = compare_functions(fun_function(left), fun_function(right))) return order;
-      if (const int order = order_of(fun_captured(left).size(), fun_captured(right).size())) return order;
-      postponed_.push_back(rows_of(fun_captured(left), fun_captured(right), as_keys));
-      return 0;
+      return compare_sizes_then_parts(fun_captured(left), fun_captured(right), as_keys);
     }
     if (left.is_map()) {
       if (const int order = order_of(map_size(left), map_size(right))) return order;
@@ -166,10 +130,15 @@ class Comparison {
     return 0;
   }
 
+  int compare_sizes_then_parts(std::span<const Term> left, std::span<const Term> right, bool as_keys) {
+    if (left.size() == right.size()) postpone(left, right, as_keys);
+    return order_of(left.size(), right.size());
+  }
+
   void postpone_keys_then_values(std::span<const Term> left, std::span<const Term> right,
                                  std::size_t key_count, bool as_keys) {
-    postponed_.push_back(rows_of(left.subspan(key_count), right.subspan(key_count), as_keys));
-    postponed_.push_back(rows_of(left.first(key_count), right.first(key_count), true));
+    postpone(left.subspan(key_count), right.subspan(key_count), as_keys);
+    postpone(left.first(key_count), right.first(key_count), true);
   }
 
   // Of the same size. An entry that both have decides nothing, and equal tries list their entries alike.
@@ -207,95 +176,132 @@ class Comparison {
   return Comparison(question).run(left, right, as_keys);
 }
 
-// What is sorted or searched is most often told apart by the first parts that are not the same word.
-[[gnu::always_inline]] inline int compare(Term left, Term right, bool as_keys, Question question) {
-  if (left.is_bits() && right.is_bits()) return compare_bitstrings(left, right);
-  skip_same_heads(left, right);
-  if (left == right) return 0;
-  Term first = left;
-  Term second = right;
-  if (left.is_cons() && right.is_cons()) {
-    first = left.head();
-    second = right.head();
-  } else if (left.is_tuple() && right.is_tuple() && left.header().word() == right.header().word()) {
-    Rows rows = rows_of(left.as_tuple(), right.as_tuple(), as_keys);
-    skip_same_words(rows);
-    if (rows.size == 0) return 0;
-    first = *rows.left;
-    second = *rows.right;
-  }
-  if (detail::both_small(first, second)) return detail::compare_smalls(first, second);
-  if (first.is_atom() && second.is_atom())
-    return question == Question::kOrder ? compare_atoms(first, second) : 1;
-  if (first.is_float() && second.is_float() && first.as_float() != second.as_float())
-    return first.as_float() < second.as_float() ? -1 : 1;
-  return compare_in_depth(left, right, as_keys, question);
-}
+// NOLINTBEGIN(misc-no-recursion): `levels` bounds it.
 
-// Whether two pointers with the same tag, not to cons cells, are equal but for the parts, which it gives.
-[[gnu::always_inline]] inline bool equal_outsides(Term left, Term right, Rows& parts) {
-  const Header header = left.header();
-  if (left.is_float()) return left.object()[1] == right.object()[1];
-  if (header.kind() == Kind::kBits) return right.header().kind() == Kind::kBits && equal_bits(left, right);
-  // A resource equals the plain reference with its number.
-  if (header.kind() == Kind::kReference)
-    return right.header().kind() == Kind::kReference && left.reference_number() == right.reference_number();
-  if (header.word() != right.header().word()) return false;
-  if (!header.holds_terms()) return std::ranges::equal(left.fields(), right.fields());
-  if (header.kind() == Kind::kFun) {
-    parts = rows_of(fun_captured(left), fun_captured(right), true);
-    return compare_functions(fun_function(left), fun_function(right)) == 0;
+// Compares the first levels of lists, tuples and flat maps with the same keys, which is nearly all there is.
+template <bool AsKeys, Question Asked>
+struct ShallowComparison {
+  [[gnu::always_inline]] static int compare(Term left, Term right, int levels = kRecursionLevels) {
+    if (left == right) return 0;
+    if (Asked == Question::kEquality && left.is_immediate() && right.is_immediate()) return 1;
+    return both_have_parts(left, right) ? compare_parts(left, right, levels)
+                                        : compare_leaves(left, right, AsKeys);
   }
-  parts = rows_of(left.fields(), right.fields(), true);
-  return true;
-}
 
-bool have_same_pointer_tag(Term left, Term right) {
-  return left.is_pointer() && ((left.word() ^ right.word()) & tag::kMask) == 0;
-}
+  static int compare_parts(Term left, Term right, int levels) {
+    if (levels == 0) return compare_in_depth(left, right, AsKeys, Asked);
+    if (left.is_cons()) {
+      do {
+        if (const int order = compare(left.head(), right.head(), levels - 1)) return order;
+        left = left.tail();
+        right = right.tail();
+      } while (left.is_cons() && right.is_cons() && left != right);
+      return compare(left, right, levels - 1);
+    }
+    const bool are_alike =
+        left.header().word() == right.header().word() &&
+        (left.is_tuple() || (is_flat_map(left) && exactly_equal(left.fields()[0], right.fields()[0])));
+    if (!are_alike) return compare_in_depth(left, right, AsKeys, Asked);
+    for (std::size_t i = left.is_tuple() ? 0 : 1; i < left.fields().size(); ++i) {
+      if (const int order = compare(left.fields()[i], right.fields()[i], levels - 1)) return order;
+    }
+    return 0;
+  }
+};
 
 // Equal terms have the same shape, maps included, so this needs to know little about what it walks.
-[[gnu::noinline]] bool equal_in_depth(Term left, Term right) {
-  WorkStack<Rows> postponed;
-  Rows rest;
-  do {
-    skip_same_heads(left, right);
-    if (left == right) continue;
-    if (!have_same_pointer_tag(left, right)) return false;
-    Rows parts;
-    if (left.is_cons()) {
-      parts = rows_of(cell_slots(left), cell_slots(right), true);
-    } else if (!equal_outsides(left, right, parts)) {
-      return false;
+class Equality {
+ public:
+  // Of two pointers with the same tag.
+  [[gnu::always_inline]] bool run(Term left, Term right) {
+    while (are_equal_objects(left, right, kRecursionLevels)) {
+      if (postponed_.empty()) return true;
+      std::tie(left, right) = postponed_.back();
+      postponed_.pop_back();
     }
-    skip_same_words(parts);
-    if (parts.size != 0) descend(rest, postponed, parts);
-  } while (take_next_pair(rest, postponed, left, right));
-  return true;
-}
+    return false;
+  }
+
+ private:
+  // What it puts off counts as equal for now.
+  [[gnu::always_inline]] bool are_equal(Term left, Term right, int levels) {
+    if (left == right) return true;
+    if (!have_same_pointer_tag(left, right)) return false;
+    return left.is_bits() ? right.is_bits() && equal_bits(left, right)
+                          : are_equal_objects(left, right, levels);
+  }
+
+  bool are_equal_objects(Term left, Term right, int levels) {
+    if (levels == 0) [[unlikely]]
+      return postpone(left, right);
+    if (left.is_cons()) {
+      do {
+        if (!are_equal(left.head(), right.head(), levels - 1)) return false;
+        left = left.tail();
+        right = right.tail();
+      } while (left.is_cons() && right.is_cons() && left != right);
+      return are_equal(left, right, levels - 1);
+    }
+    const Header header = left.header();
+    // A resource equals the plain reference with its number.
+    if (header.kind() == Kind::kReference)
+      return right.is_reference() && left.reference_number() == right.reference_number();
+    if (header.word() != right.header().word()) return false;
+    if (left.is_float()) return left.fields()[0] == right.fields()[0];
+    if (!header.holds_terms()) return std::ranges::equal(left.fields(), right.fields());
+    const bool is_fun = header.kind() == Kind::kFun;
+    if (is_fun && compare_functions(fun_function(left), fun_function(right)) != 0) return false;
+    for (std::size_t i = is_fun ? 1 : 0; i < header.size_words(); ++i) {
+      if (!are_equal(left.fields()[i], right.fields()[i], levels - 1)) return false;
+    }
+    return true;
+  }
+
+  [[gnu::noinline]] bool postpone(Term left, Term right) {
+    postponed_.emplace_back(left, right);
+    return true;
+  }
+
+  std::vector<std::pair<Term, Term>> postponed_;
+};
+
+[[gnu::noinline]] bool equal_in_depth(Term left, Term right) { return Equality().run(left, right); }
+
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
 namespace detail {
 
-// Keys are mostly binaries, strings and flat tuples, which need no stack.
+// Keys are mostly binaries, strings and flat tuples, which this decides without a call.
 bool pointers_exactly_equal(Term left, Term right) {
   if (left.is_tuple()) {
     if (left.header().word() != right.header().word()) return false;
-    Rows rows = rows_of(left.as_tuple(), right.as_tuple(), true);
-    skip_same_words(rows);
-    return rows.size == 0 || (have_same_pointer_tag(*rows.left, *rows.right) && equal_in_depth(left, right));
+    const auto [first, second] =
+        std::mismatch(left.as_tuple().begin(), left.as_tuple().end(), right.as_tuple().begin());
+    return first == left.as_tuple().end() ||
+           (have_same_pointer_tag(*first, *second) && equal_in_depth(left, right));
   }
   if (left.is_bits()) return right.is_bits() && equal_bits(left, right);
-  skip_same_heads(left, right);
-  if (left == right) return true;
-  if (left.is_cons() && left.head().is_immediate()) return false;
+  while (left.is_cons() && left.head().is_immediate()) {
+    if (left.head() != right.head()) return false;
+    left = left.tail();
+    right = right.tail();
+    if (left == right) return true;
+    if (!left.is_cons() || !right.is_cons()) return exactly_equal(left, right);
+  }
   return equal_in_depth(left, right);
 }
 
-bool equal_by_value(Term left, Term right) { return compare(left, right, false, Question::kEquality) == 0; }
-int compare_by_value(Term left, Term right) { return compare(left, right, false, Question::kOrder); }
-int compare_as_keys(Term left, Term right) { return compare(left, right, true, Question::kOrder); }
+bool equal_by_value(Term left, Term right) {
+  return ShallowComparison<false, Question::kEquality>::compare(left, right) == 0;
+}
+int compare_by_value(Term left, Term right) {
+  return ShallowComparison<false, Question::kOrder>::compare(left, right);
+}
+int compare_as_keys(Term left, Term right) {
+  return ShallowComparison<true, Question::kOrder>::compare(left, right);
+}
 
 }  // namespace detail
 }  // namespace clause

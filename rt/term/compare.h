@@ -2,7 +2,7 @@
 //
 //   number < atom < reference < fun < port < pid < tuple < native record < map < [] < cons < bitstring
 //
-// Each order is negative, zero or positive. Deep terms take no C stack, with one exception: to order two
+// Each order is negative, zero or positive. Deep terms take little C stack, with one exception: to order two
 // hash tries we sort their keys, which recurses if those keys are themselves tries of equal size.
 #pragma once
 

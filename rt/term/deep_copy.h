@@ -5,7 +5,9 @@
 //   Term share_buffer(Term owner);                 a handle of its own to the same Buffer
 #pragma once
 
+#include <algorithm>
 #include <new>
+#include <vector>
 
 #include "rt/heap/literals.h"
 #include "rt/term/bits_layout.h"
@@ -15,56 +17,102 @@ namespace clause {
 
 inline bool needs_copy(Term term) { return term.is_pointer() && !is_lasting_literal(term); }
 
+// NOLINTBEGIN(misc-no-recursion): `levels` bounds it.
 template <typename Destination>
-[[gnu::always_inline]] inline Term copy_resource(const ResourceObject& resource, Destination& to) {
-  const Term owner = to.share_buffer(resource.owner);
-  return Term::boxed(new (to.allocate(kResourceWords))
-                         ResourceObject{resource.header, resource.number, owner});
-}
+class Copier {
+ public:
+  explicit Copier(Destination& to) : to_(to) {}
 
-// Points `slot` at a copy of its object, and gives the slots in the copy that may point to the source.
-template <typename Destination>
-[[gnu::always_inline]] inline std::span<Term> copy_outside(Term& slot, Destination& to) {
-  const Term source = slot;
-  if (!needs_copy(source)) return {};
-  if (source.is_cons()) {
-    auto* const cell = reinterpret_cast<Term*>(to.allocate(2));
-    const Term head = cell[0] = source.head();
-    cell[1] = source.tail();
-    slot = Term::tagged(cell, tag::kCons);
-    return head.is_pointer() ? std::span(cell, 2) : std::span(cell + 1, 1);
+  // Replaces each term by a copy.
+  [[gnu::always_inline]] void copy_in_place(std::span<Term> slots) {
+    for (Term& slot : slots) put(slot, slot, kRecursionLevels);
+    while (!postponed_.empty()) {
+      Term& slot = *postponed_.back();
+      postponed_.pop_back();
+      put_copy(&slot, slot, kRecursionLevels);
+    }
   }
-  const Header header = source.header();
-  if (!header.holds_terms()) {
-    if (header.kind() == Kind::kBits) {
+
+ private:
+  [[gnu::always_inline]] void put(Term& slot, Term source, int levels) {
+    if (needs_copy(source)) return put_copy(&slot, source, levels);
+    slot = source;
+  }
+
+  // It loops over last parts, so a long list takes no depth.
+  void put_copy(Term* slot, Term source, int levels) {
+    if (levels == 0) [[unlikely]]
+      return postpone(slot, source);
+    do {
+      if (source.is_cons()) {
+        auto* const cell = reinterpret_cast<Term*>(to_.allocate(2));
+        *slot = Term::tagged(cell, tag::kCons);
+        const Term head = source.head();
+        source = source.tail();
+        put(cell[0], head, levels - 1);
+        slot = cell + 1;
+        continue;
+      }
+      if (!source.header().holds_terms() || source.fields().empty()) {
+        *slot = copy_of_leaf(source);
+        return;
+      }
+      const std::span<const Term> parts = source.fields();
+      Term* const fields = allocate_like(source, *slot);
+      for (std::size_t i = 0; i + 1 < parts.size(); ++i) put(fields[i], parts[i], levels - 1);
+      slot = fields + parts.size() - 1;
+      source = parts.back();
+    } while (needs_copy(source));
+    *slot = source;
+  }
+
+  [[gnu::noinline]] void postpone(Term* slot, Term source) {
+    *slot = source;
+    postponed_.push_back(slot);
+  }
+
+  // Points `slot` at an object with the header of `source`, and gives its fields.
+  [[gnu::always_inline]] Term* allocate_like(Term source, Term& slot) {
+    const Header header = source.header();
+    Word* const object = to_.allocate(1 + header.size_words());
+    *object = header.word();
+    slot = Term::tagged(object, source.word() & tag::kMask);
+    return reinterpret_cast<Term*>(object + 1);
+  }
+
+  [[gnu::always_inline]] Term copy_of_leaf(Term source) {
+    if (source.header().kind() == Kind::kBits) {
       const BitsObject& bits = bits_object(source);
-      slot = bits.size_bits() > kMaxInlineBits
-                 ? to.copy_long_bits(bits)
-                 : copy_inline_bits(bits, to.allocate(inline_bits_words(bits.size_bits())));
-      return {};
+      return bits.size_bits() > kMaxInlineBits
+                 ? to_.copy_long_bits(bits)
+                 : copy_inline_bits(bits, to_.allocate(inline_bits_words(bits.size_bits())));
     }
-    if (header.word() == kResourceHeader.word()) [[unlikely]] {
-      slot = copy_resource(resource_object(source), to);
-      return {};
+    if (source.header().word() == kResourceHeader.word()) [[unlikely]] {
+      const ResourceObject& resource = resource_object(source);
+      const Term owner = to_.share_buffer(resource.owner);
+      return Term::boxed(new (to_.allocate(kResourceWords))
+                             ResourceObject{resource.header, resource.number, owner});
     }
+    Term copy;
+    const std::span<const Term> words = source.fields();
+    Term* const fields = allocate_like(source, copy);
+    // Floats, references and most bignums are too short for a call to memcpy.
+    if (words.size() == 1) {
+      fields[0] = words[0];
+    } else {
+      std::ranges::copy(words, fields);
+    }
+    return copy;
   }
-  Word* const object = to.allocate(1 + header.size_words());
-  *object = header.word();
-  slot = Term::tagged(object, source.word() & tag::kMask);
-  // Most objects are a few words, too few for memcpy, and most of their slots need no second look.
-  auto* const fields = reinterpret_cast<Term*>(object + 1);
-  const auto* const source_fields = reinterpret_cast<const Term*>(source.object() + 1);
-  std::size_t pointers_end = 0;
-  for (std::size_t i = 0; i < header.size_words(); ++i) {
-    fields[i] = source_fields[i];
-    if (fields[i].is_pointer()) pointers_end = i + 1;
-  }
-  return {fields, header.holds_terms() ? pointers_end : 0};
-}
+
+  Destination& to_;
+  std::vector<Term*> postponed_;  // slots of the copy that still point to the source
+};
+// NOLINTEND(misc-no-recursion)
 
 template <typename Destination>
 Term deep_copy(Term term, Destination& to) {
-  walk_slots(std::span(&term, 1), [&](Term& slot) { return copy_outside(slot, to); });
+  Copier(to).copy_in_place({&term, 1});
   return term;
 }
 

@@ -8,6 +8,10 @@
 
 namespace clause {
 
+// Recursion is quicker than a stack of our own, so the busiest walks recurse this far, and put off only what
+// lies deeper.
+inline constexpr int kRecursionLevels = 32;
+
 // The work that a traversal has put off. Shallow terms never make it allocate.
 template <typename Work>
 using WorkStack = boost::container::small_vector<Work, 16>;
