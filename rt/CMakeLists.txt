@@ -2,8 +2,6 @@ find_package(Boost 1.81 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-# Abseil's B-tree is all in headers, but for the report of a failed check.
-find_library(ABSL_LOGGING_LIBRARY NAMES libabsl_raw_logging_internal.a absl_raw_logging_internal REQUIRED)
 find_library(GMP_LIBRARY NAMES libgmp.a gmp REQUIRED)
 find_library(PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8 REQUIRED)
 # Debian's static GMP and PCRE2 cannot go into a shared library.
@@ -19,6 +17,5 @@ add_custom_command(
 clause_library(clause_rt .)
 target_sources(clause_rt PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/adaptors.o)
 target_link_libraries(clause_rt PUBLIC Boost::headers fmt::fmt Threads::Threads PRIVATE ${gmp} ${pcre2} ZLIB::ZLIB)
-target_link_libraries(clause_rt PRIVATE ${ABSL_LOGGING_LIBRARY})
 set_source_files_properties(builtins/system_info.cpp PROPERTIES
   COMPILE_DEFINITIONS CLAUSE_ARCHITECTURE="${CMAKE_SYSTEM_PROCESSOR}-unknown-linux-gnu")

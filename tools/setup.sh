@@ -11,7 +11,7 @@ root=$(CDPATH='' cd -P -- "${BASH_SOURCE[0]%/*}/.." && pwd)
 packages=(
   clang-22 llvm-22-dev lld-22 cmake ninja-build ccache python3
   libbenchmark-dev libboost1.81-dev libcli11-dev libfmt-dev libgmp-dev libgtest-dev libmimalloc-dev
-  libabsl-dev libpcre2-dev libssl-dev libxxhash-dev libzstd-dev zlib1g-dev
+  libpcre2-dev libssl-dev libxxhash-dev libzstd-dev zlib1g-dev
 )
 
 # Shared by all of a user's checkouts, and known to cmake/otp.cmake. It is outside the `clause` folder,

@@ -122,7 +122,7 @@ void HashIndex::visit_from(const Slot* slot, Word code, auto visit) const {
   }
 }
 
-std::size_t HashIndex::collect(std::optional<Key> after, std::span<Entry> out) const {
+std::size_t HashIndex::collect(const std::optional<Key>& after, std::span<Entry> out) const {
   if (count_ == 0) return 0;
   const Word code = after ? after->code : 0;
   const Slot* start = segment_of(code).first_from(code);

@@ -43,7 +43,7 @@ class HashIndex {
   void erase(Key key);
 
   // Fills `out` with the entries that follow `after`, as far as there are any, and gives their number.
-  std::size_t collect(std::optional<Key> after, std::span<Entry> out) const;
+  std::size_t collect(const std::optional<Key>& after, std::span<Entry> out) const;
   // Those whose codes are from `first` to `last`.
   std::vector<Entry> between(Word first, Word last) const;
 
@@ -65,13 +65,15 @@ class HashIndex {
     // The first slot, from the code's own on, that is a gap or has no lesser code.
     Slot* first_from(Word code) {
       Slot* slot = slots.data() + home(code);
+      // Lesser codes come first, so counting a few of them passes them without a branch to mispredict.
+      slot += int{slot[0].code < code} + int{slot[1].code < code} + int{slot[2].code < code};
       while (slot->code < code) ++slot;
       return slot;
     }
     std::size_t home(Word code) const { return (code << depth >> 32) * homes >> 32; }
     Word last_code(Word code) const { return code | kGap >> depth; }
 
-    std::vector<Slot> slots;  // the homes, then what overflows them; the last is a gap
+    std::vector<Slot> slots;  // the homes, then at least four for what overflows them; the last is a gap
     std::uint32_t homes = 0;
     std::uint32_t count = 0;
     std::uint8_t depth = 0;  // how many top bits its codes share

@@ -58,6 +58,10 @@ Word abbreviate_outside(Term term) {
 std::optional<std::uint32_t> variable_number(Term term) {
   constexpr int kFirstCharacterShift = 64 - 7;
   if (!term.is_atom() || term.word() >> kFirstCharacterShift != '$') return std::nullopt;
+  // These need no look at the name.
+  static constexpr std::array kUsual{"$0"_atom, "$1"_atom, "$2"_atom, "$3"_atom, "$4"_atom};
+  if (const auto* usual = std::ranges::find(kUsual, term); usual != kUsual.end())
+    return usual - kUsual.begin();
   const std::string_view digits = atom_name(term).substr(1);
   const char* const end = std::to_address(digits.end());
   std::uint32_t number = 0;

@@ -1,5 +1,5 @@
-// The index of an ordered_set: a B-tree whose nodes hold each key's abbreviation beside its entry, so that
-// a search seldom looks at an object. Its operations are those of HashIndex.
+// The index of an ordered_set: an EntryTree whose codes are the keys' abbreviations, so that a search seldom
+// looks at an object. Its operations are those of HashIndex.
 #pragma once
 
 #include <optional>
@@ -22,8 +22,8 @@ class OrderedIndex {
   void erase(Key key);
 
   // If there are `patterns`, it keeps to the shortest stretch that has all the keys with the prefix of any.
-  std::size_t collect(std::optional<Key> after, Direction direction, std::span<const Term> patterns,
-                      std::span<Entry> out) const;
+  std::size_t collect(const std::optional<Key>& after, std::span<const Term> patterns, std::span<Entry> out,
+                      Direction direction) const;
   // Counts from 0. It goes on from the last call, and so needs the lock of a writer.
   Entry at(std::size_t position);
 
@@ -33,7 +33,7 @@ class OrderedIndex {
  private:
   struct Tree;
 
-  std::unique_ptr<Tree> tree_;  // null until an entry is added
+  std::unique_ptr<Tree> tree_;  // null while there is no entry
   std::size_t key_index_;
 };
 

@@ -79,7 +79,8 @@ class Scan {
   }
 
   bool walk_shards() {
-    if (std::ranges::count(key_patterns_, "_"_atom) != 0) key_patterns_.clear();
+    const auto takes_any_key = [](Term pattern) { return pattern == "_"_atom || variable_number(pattern); };
+    if (std::ranges::any_of(key_patterns_, takes_any_key)) key_patterns_.clear();
     std::optional<Key> after = last_key_.is_none() ? std::nullopt : std::optional(table_.key(last_key_));
     for (std::size_t number = after ? table_.shard_number(*after) : 0; number < table_.shards().size();) {
       bool has_more = false;

@@ -37,9 +37,9 @@ class alignas(64) Shard {
   Indexes take_all();
 
   // See OrderedIndex. A hash table has one direction, and no use for prefixes.
-  std::size_t collect(std::optional<Key> after, Direction direction, std::span<const Term> prefixes,
+  std::size_t collect(const std::optional<Key>& after, Direction direction, std::span<const Term> prefixes,
                       std::span<Entry> out) const {
-    return is_ordered() ? indexes_.ordered.collect(after, direction, prefixes, out)
+    return is_ordered() ? indexes_.ordered.collect(after, prefixes, out, direction)
                         : indexes_.hashed.collect(after, out);
   }
   const HashIndex& hashed() const { return indexes_.hashed; }
