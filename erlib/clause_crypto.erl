@@ -420,8 +420,6 @@ hash_equals_nif(Left, Right) -> clause_openssl:equal_in_constant_time(Left, Righ
 
 -spec do_exor(binary(), binary()) -> binary().
 do_exor(Left, Right) when byte_size(Left) =:= byte_size(Right) ->
-    Bits = bit_size(Left),
-    {<<A:Bits/little>>, <<B:Bits/little>>} = {Left, Right},
-    <<(A bxor B):Bits/little>>;
+    clause_openssl:exclusive_or(Left, Right);
 do_exor(Left, Right) ->
     error(badarg, [Left, Right]).

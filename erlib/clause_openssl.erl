@@ -3,8 +3,8 @@
 -module(clause_openssl).
 -export([load/0, digests/0, ciphers/0, macs/0, digest_info/1, digest/2, digest_start/1, digest_update/2,
          digest_finish/1, digest_squeeze/2, mac_start/3, mac_update/2, mac_finish/1, pbkdf2/5,
-         equal_in_constant_time/2, random_bytes/1, add_entropy/1, cipher_info/1, stream_start/5,
-         stream_update/2, stream_finish/2, stream_info/1, seal/3, unseal/3]).
+         equal_in_constant_time/2, exclusive_or/2, random_bytes/1, add_entropy/1, cipher_info/1,
+         stream_start/5, stream_update/2, stream_finish/2, stream_info/1, seal/3, unseal/3]).
 -export_type([message/0]).
 
 -type message() :: {Key :: binary(), Iv :: binary(), Text :: binary(), AssociatedData :: binary()}.
@@ -71,6 +71,10 @@ pbkdf2(_Hash, _Password, _Salt, _Iterations, _Size) ->
 
 -spec equal_in_constant_time(binary(), binary()) -> boolean().
 equal_in_constant_time(_Left, _Right) ->
+    erlang:nif_error(undefined).
+
+-spec exclusive_or(binary(), binary()) -> binary().
+exclusive_or(_Left, _Right) ->
     erlang:nif_error(undefined).
 
 -spec random_bytes(non_neg_integer()) -> binary() | false.

@@ -192,6 +192,16 @@ Term equal_in_constant_time(Caller& caller, Term left, Term right) {
       openssl().CRYPTO_memcmp(BinaryBytes(left).data(), BinaryBytes(right).data(), byte_size(left)) == 0);
 }
 
+Term exclusive_or(Caller& caller, Term left, Term right) {
+  if (!is_binary(left) || !is_binary(right) || byte_size(left) != byte_size(right)) return caller.badarg();
+  charge_bytes(caller, byte_size(left));
+  const BinaryBytes first(left);
+  const UnfilledBits result = allocate_binary(caller.heap, first.size());
+  std::transform(first.data(), first.data() + first.size(), BinaryBytes(right).data(), result.data,
+                 std::bit_xor<std::uint8_t>());
+  return result.term;
+}
+
 Term random_bytes(Process& process, Term size_bytes) {
   const std::optional<std::size_t> size = size_up_to(size_bytes, INT_MAX);
   if (!size) return process.badarg();
@@ -224,6 +234,7 @@ constexpr Builtin kRows[] = {
     builtin<"clause_openssl", "mac_finish", mac_finish>(kImpure),
     builtin<"clause_openssl", "pbkdf2", pbkdf2>(kImpure),
     builtin<"clause_openssl", "equal_in_constant_time", equal_in_constant_time>(kImpure),
+    builtin<"clause_openssl", "exclusive_or", exclusive_or>(kPure, Type::kBits),
     builtin<"clause_openssl", "random_bytes", random_bytes>(kImpure),
     builtin<"clause_openssl", "add_entropy", add_entropy>(kImpure),
 };

@@ -69,6 +69,7 @@ Term encode_unsigned(Caller& caller, Term integer, Term endianness) {
   if (!integer.is_integer() || IntegerView(integer).is_negative() || !segment) return caller.badarg();
   const std::size_t size = std::max<std::size_t>(1, bytes_for_bits(IntegerView(integer).size_bits()));
   charge_bytes(caller, size);
+  if (!segment->is_little_endian) return bits_of_field(caller.heap, integer, size_term(8 * size));
   return build_bits(caller.heap, std::array{segment->encode(), integer, size_term(size)});
 }
 

@@ -67,6 +67,12 @@ Term ask_other(Process& process, Term pid, Term items) {
   State state = State::kOwned;
   process.runtime.processes().with_slot(
       pid, [&](ProcessSlot& slot) CLAUSE_REQUIRES(slot.lock) { state = slot.state; });
+  Heap scratch;
+  Term copy = Term::none();
+  const auto read = [&](Process& subject) {
+    copy = copy_term(read_items(subject, scratch, state, items), process.heap);
+  };
+  if (process.runtime.executor().visit_if_idle(*process.worker, pid, read)) return give_answer(process, copy);
   // The caller's heap may be collected, or gone, before a busy subject answers.
   const auto heap = std::make_shared<Heap>();
   const Term answer =

@@ -78,12 +78,16 @@ Word remainder_by_limb(std::span<const Word> dividend, Word divisor) {
 
 Term add(Heap& heap, Term left, Term right) {
   if (left.is_small() && right.is_small()) return make_integer(heap, left.as_small() + right.as_small());
+  if (DoubleLimb a = 0, b = 0; read_double_limb(left, a) && read_double_limb(right, b) && a + b >= a)
+    return make_double_limb(heap, a + b);
   if (left.is_integer() && right.is_integer()) return add_integers(heap, left, right, false);
   return on_floats(heap, left, right, std::plus());
 }
 
 Term subtract(Heap& heap, Term left, Term right) {
   if (left.is_small() && right.is_small()) return make_integer(heap, left.as_small() - right.as_small());
+  if (DoubleLimb a = 0, b = 0; read_double_limb(left, a) && read_double_limb(right, b) && a >= b)
+    return make_double_limb(heap, a - b);
   if (left.is_integer() && right.is_integer()) return add_integers(heap, left, right, true);
   return on_floats(heap, left, right, std::minus());
 }
@@ -93,6 +97,9 @@ Term multiply(Heap& heap, Term left, Term right) {
   if (left.is_small() && right.is_small() &&
       !__builtin_mul_overflow(left.as_small(), right.as_small(), &product))
     return make_integer(heap, product);
+  if (DoubleLimb a = 0, b = 0;
+      read_double_limb(left, a) && read_double_limb(right, b) && (a | b) >> kLimbBits == 0)
+    return make_double_limb(heap, a * b);
   if (!left.is_integer() || !right.is_integer()) return on_floats(heap, left, right, std::multiplies());
   if (left == kZero || right == kZero) return kZero;
   const IntegerView a(left);
@@ -105,6 +112,8 @@ Term divide(Heap& heap, Term left, Term right) { return on_floats(heap, left, ri
 Term quotient(Heap& heap, Term left, Term right) {
   if (!can_divide(left, right)) return "badarith"_atom;
   if (left.is_small() && right.is_small()) return make_integer(heap, left.as_small() / right.as_small());
+  if (DoubleLimb a = 0, b = 0; read_double_limb(left, a) && read_double_limb(right, b))
+    return make_double_limb(heap, a / b);
   const IntegerView a(left);
   const IntegerView b(right);
   if (a.limbs().size() < b.limbs().size()) return kZero;
@@ -122,6 +131,8 @@ Term quotient(Heap& heap, Term left, Term right) {
 Term remainder(Heap& heap, Term left, Term right) {
   if (!can_divide(left, right)) return "badarith"_atom;
   if (left.is_small() && right.is_small()) return Term::small(left.as_small() % right.as_small());
+  if (DoubleLimb a = 0, b = 0; read_double_limb(left, a) && read_double_limb(right, b))
+    return make_double_limb(heap, a % b);
   const IntegerView a(left);
   const IntegerView b(right);
   if (a.limbs().size() < b.limbs().size()) return left;

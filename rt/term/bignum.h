@@ -44,6 +44,34 @@ class NewInteger {
   std::size_t capacity_;
 };
 
+// Hashes and random numbers compute on a word or two, for which a loop over limbs is mostly overhead.
+using DoubleLimb = __uint128_t;
+
+// False, unless `term` is an integer that is not negative and fits.
+[[gnu::always_inline]] inline bool read_double_limb(Term term, DoubleLimb& value) {
+  if (term.is_small()) {
+    value = static_cast<Word>(term.as_small());
+    return term.as_small() >= 0;
+  }
+  if (!term.is_boxed()) return false;
+  const Word* const object = term.object();
+  const bool has_two = *object == Header(Kind::kBignum, 2).word();
+  if (!has_two && *object != Header(Kind::kBignum, 1).word()) return false;
+  value = DoubleLimb{has_two ? object[2] : 0} << kLimbBits | object[1];
+  return true;
+}
+
+[[gnu::always_inline]] inline Term make_double_limb(Heap& heap, DoubleLimb value) {
+  if (value <= kMaxSmall) return Term::small(static_cast<std::int64_t>(value));
+  const auto high = static_cast<Word>(value >> kLimbBits);
+  const std::size_t size = high == 0 ? 1 : 2;
+  Word* const object = heap.allocate(1 + size);
+  object[0] = Header(Kind::kBignum, size).word();
+  object[size] = high;
+  object[1] = static_cast<Word>(value);
+  return Term::boxed(object);
+}
+
 // An integer as GMP's mpz functions read it, without a copy.
 class MpzView {
  public:

@@ -42,7 +42,7 @@ Term make_binary(Heap& heap, std::string_view bytes) {
 
 Term make_binary(Heap& heap, std::span<const std::uint8_t> bytes) {
   const UnfilledBits binary = allocate_binary(heap, bytes.size());
-  std::ranges::copy(bytes, binary.data);
+  if (!bytes.empty()) std::memcpy(binary.data, bytes.data(), bytes.size());
   return binary.term;
 }
 

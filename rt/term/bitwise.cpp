@@ -23,6 +23,8 @@ Term combine_magnitudes(Heap& heap, std::span<const Word> longer, std::span<cons
 template <typename Operation>
 Term combine_bits(Heap& heap, Term left, Term right, MpzOperation signed_operation) {
   if (left.is_small() && right.is_small()) return Term::from_word(Operation()(left.word(), right.word()));
+  if (DoubleLimb a = 0, b = 0; read_double_limb(left, a) && read_double_limb(right, b))
+    return make_double_limb(heap, Operation()(a, b));
   if (!left.is_integer() || !right.is_integer()) return "badarith"_atom;
   const IntegerView a(left);
   const IntegerView b(right);
@@ -65,7 +67,12 @@ Term shift_down(Heap& heap, Term value, std::size_t count) {
   return result.finish(false);
 }
 
-Term shift(Heap& heap, Term value, Term count, bool is_left) {
+[[gnu::always_inline]] inline Term shift(Heap& heap, Term value, Term count, bool is_left) {
+  const auto steps = static_cast<Word>(count.as_small());
+  if (DoubleLimb bits = 0; count.is_small() && steps <= kLimbBits && read_double_limb(value, bits)) {
+    if (!is_left) return make_double_limb(heap, bits >> steps);
+    if (bits >> kLimbBits == 0) return make_double_limb(heap, bits << steps);
+  }
   if (!value.is_integer() || !count.is_integer()) return "badarith"_atom;
   // Any bignum count is as far out of range as the largest small.
   const std::size_t distance = count.is_small() ? std::abs(count.as_small()) : kMaxSmall;
@@ -76,15 +83,15 @@ Term shift(Heap& heap, Term value, Term count, bool is_left) {
 }  // namespace
 
 Term bit_and(Heap& heap, Term left, Term right) {
-  return combine_bits<std::bit_and<Word>>(heap, left, right, mpz_and);
+  return combine_bits<std::bit_and<>>(heap, left, right, mpz_and);
 }
 
 Term bit_or(Heap& heap, Term left, Term right) {
-  return combine_bits<std::bit_or<Word>>(heap, left, right, mpz_ior);
+  return combine_bits<std::bit_or<>>(heap, left, right, mpz_ior);
 }
 
 Term bit_xor(Heap& heap, Term left, Term right) {
-  return combine_bits<std::bit_xor<Word>>(heap, left, right, mpz_xor);
+  return combine_bits<std::bit_xor<>>(heap, left, right, mpz_xor);
 }
 
 Term bit_not(Heap& heap, Term value) {

@@ -181,11 +181,28 @@ class Comparison {
 // Compares the first levels of lists, tuples and flat maps with the same keys, which is nearly all there is.
 template <bool AsKeys, Question Asked>
 struct ShallowComparison {
-  [[gnu::always_inline]] static int compare(Term left, Term right, int levels = kRecursionLevels) {
+  [[gnu::always_inline]] static int compare(Term left, Term right, int levels) {
     if (left == right) return 0;
     if (Asked == Question::kEquality && left.is_immediate() && right.is_immediate()) return 1;
     return both_have_parts(left, right) ? compare_parts(left, right, levels)
                                         : compare_leaves(left, right, AsKeys);
+  }
+
+  // What is sorted or searched is often a tuple or a string that an integer tells apart, which takes no call.
+  [[gnu::always_inline]] static int compare_whole(Term left, Term right) {
+    if (left.is_tuple() && right.is_tuple() && left.header().word() == right.header().word()) {
+      const auto [first, second] =
+          std::mismatch(left.as_tuple().begin(), left.as_tuple().end(), right.as_tuple().begin());
+      if (first == left.as_tuple().end()) return 0;
+      if (detail::both_small(*first, *second)) return first->as_small() < second->as_small() ? -1 : 1;
+      return compare_parts(left, right, kRecursionLevels);
+    }
+    for (; left.is_cons() && right.is_cons() && left != right; left = left.tail(), right = right.tail()) {
+      if (left.head() == right.head()) continue;
+      if (!detail::both_small(left.head(), right.head())) break;
+      return left.head().as_small() < right.head().as_small() ? -1 : 1;
+    }
+    return compare(left, right, kRecursionLevels);
   }
 
   static int compare_parts(Term left, Term right, int levels) {
@@ -294,13 +311,13 @@ bool pointers_exactly_equal(Term left, Term right) {
 }
 
 bool equal_by_value(Term left, Term right) {
-  return ShallowComparison<false, Question::kEquality>::compare(left, right) == 0;
+  return ShallowComparison<false, Question::kEquality>::compare_whole(left, right) == 0;
 }
 int compare_by_value(Term left, Term right) {
-  return ShallowComparison<false, Question::kOrder>::compare(left, right);
+  return ShallowComparison<false, Question::kOrder>::compare_whole(left, right);
 }
 int compare_as_keys(Term left, Term right) {
-  return ShallowComparison<true, Question::kOrder>::compare(left, right);
+  return ShallowComparison<true, Question::kOrder>::compare_whole(left, right);
 }
 
 }  // namespace detail

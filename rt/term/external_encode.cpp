@@ -5,6 +5,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "rt/base/check.h"
+#include "rt/term/bit_writer.h"
 #include "rt/term/external.h"
 #include "rt/term/external_atoms.h"
 #include "rt/term/external_tag.h"
@@ -40,7 +41,15 @@ class Encoder {
 
   std::span<const std::uint8_t> bytes() const { return {start_, end_}; }
 
+  // The output is copied, unless it nearly fills its buffer. Nothing may follow this.
+  Term to_binary(Heap& heap) {
+    if (grown_ == nullptr || limit_ - end_ > (end_ - start_) / 8) return make_binary(heap, bytes());
+    return adopt_bits(heap, grown_.release(), 8 * bytes().size());
+  }
+
  private:
+  using HeldBuffer = std::unique_ptr<Buffer, decltype([](Buffer* buffer) { buffer->release(); })>;
+
   // Marks the end of a fun's captured values. Under it is the offset of the fun's size field.
   static constexpr Term kEndOfFun = Term::none();
 
@@ -67,9 +76,9 @@ class Encoder {
     const std::size_t size = bytes().size();
     fits_ = fits_ && size + more <= kMaxByteSize;
     const std::size_t capacity = std::max(size + more, 2 * size) + kFirstCapacity;
-    auto larger = std::make_unique_for_overwrite<std::uint8_t[]>(capacity);
-    end_ = std::ranges::copy(bytes(), larger.get()).out;
-    start_ = larger.get();
+    HeldBuffer larger(Buffer::create(capacity));
+    end_ = std::copy_n(start_, size, larger->data());
+    start_ = larger->data();
     limit_ = start_ + capacity;
     grown_ = std::move(larger);
   }
@@ -98,7 +107,7 @@ class Encoder {
   }
 
   void put_bytes(std::string_view bytes) {
-    std::ranges::copy(bytes, reinterpret_cast<char*>(extend(bytes.size())));
+    std::copy_n(bytes.data(), bytes.size(), reinterpret_cast<char*>(extend(bytes.size())));
   }
 
   // NOLINTBEGIN(misc-no-recursion): `levels` bounds it.
@@ -242,7 +251,10 @@ class Encoder {
   void put_bits(Term bits) {
     put_tagged<std::uint32_t>(is_binary(bits) ? Tag::kBinary : Tag::kBitstring, byte_size(bits));
     if (!is_binary(bits)) put<std::uint8_t>(bit_size(bits) % 8);
-    if (fits_) copy_bits(bit_address_of(extend(byte_size(bits))), bit_address(bits), bit_size(bits));
+    if (!fits_) return;
+    BitWriter(bit_address_of(reserve(byte_size(bits) + kBitsPaddingBytes)))
+        .put_range(bit_address(bits), bit_size(bits));
+    end_ += byte_size(bits);
   }
 
   // The node is the local one, whose creation is 0.
@@ -314,7 +326,7 @@ class Encoder {
   ExternalAtomCache& atoms_ = ExternalAtomCache::of_this_thread();
   // The output is in one of these two.
   std::array<std::uint8_t, kFirstCapacity> first_;
-  std::unique_ptr<std::uint8_t[]> grown_;
+  HeldBuffer grown_;
   std::uint8_t* start_ = first_.data();
   std::uint8_t* end_ = start_;
   std::uint8_t* limit_ = start_ + kFirstCapacity;
@@ -344,7 +356,7 @@ Term encode_external(Heap& heap, Term term, const EncodeOptions& options) {
   const Term packed = options.compression_level == 0
                           ? Term::none()
                           : compress(heap, encoder.bytes(), options.compression_level);
-  return packed.is_none() ? make_binary(heap, encoder.bytes()) : packed;
+  return packed.is_none() ? encoder.to_binary(heap) : packed;
 }
 
 }  // namespace clause

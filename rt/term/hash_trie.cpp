@@ -19,23 +19,32 @@ std::size_t find_colliding(Term node, Term key) {
 // The way from the root to where a key is or belongs, and the copying of that way.
 class Path {
  public:
-  Path(Term trie, Term key) : hash_(hash_term(key)) {
-    for (Term node = trie;; node = leaf_, ++level_) {
+  [[gnu::always_inline]] Path(Term trie, Term key) : hash_(hash_term(key)) {
+    unsigned level = 0;
+    Term slot = trie;
+    // As in find().
+    for (; slot.is_boxed() && slot.header().aux() == kAllBranches; ++level) {
+      const std::size_t field = branch_at(hash_, level) + (level == 0 ? 1 : 0);
+      steps_[level] = {slot, field};
+      slot = slot.fields()[field];
+    }
+    for (; slot.is_boxed(); ++level) {
       std::size_t field = 0;
       bool has_slot = false;
-      if (level_ == kCollisionLevel) [[unlikely]] {
-        field = find_colliding(node, key);
-        has_slot = field < node.fields().size();
+      if (level == kCollisionLevel) [[unlikely]] {
+        field = find_colliding(slot, key);
+        has_slot = field < slot.fields().size();
       } else {
-        const unsigned branch = branch_at(hash_, level_);
-        field = slot_index(node.header().aux(), branch) + (level_ == 0 ? 1 : 0);
-        has_slot = has_branch(node.header().aux(), branch);
+        const unsigned branch = branch_at(hash_, level);
+        field = slot_index(slot.header().aux(), branch) + (level == 0 ? 1 : 0);
+        has_slot = has_branch(slot.header().aux(), branch);
       }
-      steps_[level_] = {node, field};
-      leaf_ = has_slot ? node.fields()[field] : Term::none();
-      if (!leaf_.is_boxed()) break;
+      steps_[level] = {slot, field};
+      slot = has_slot ? slot.fields()[field] : Term::none();
     }
-    is_found_ = leaf_.is_cons() && exactly_equal(key, leaf_.head());
+    level_ = level - 1;
+    leaf_ = slot;
+    is_found_ = slot.is_cons() && exactly_equal(key, slot.head());
   }
 
   bool is_found() const { return is_found_; }
@@ -96,7 +105,7 @@ class Path {
   }
 
   Word hash_;
-  unsigned level_ = 0;
+  unsigned level_;  // of the last node
   bool is_found_;
   Term leaf_;  // where the path ends, with any key; none at an empty branch
   std::array<Step, kCollisionLevel + 1> steps_;

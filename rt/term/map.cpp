@@ -11,8 +11,10 @@ namespace clause {
 namespace {
 
 constexpr std::size_t kAbsent = ~std::size_t{0};
+// A few keys cost less one by one than as a map of their own.
+constexpr std::size_t kMaxSinglePuts = 2;
 
-int order_of_keys(Term left, Term right) {
+[[gnu::always_inline]] inline int order_of_keys(Term left, Term right) {
   return left.is_atom() && right.is_atom() ? compare_atoms(left, right) : compare_keys(left, right);
 }
 
@@ -107,8 +109,9 @@ class Columns {
   std::span<const Term> values() const { return {values_.data(), size_}; }
 
   void append(Term key, Term value) {
-    keys_[size_] = key;
-    values_[size_++] = value;
+    const std::size_t index = size_++;
+    keys_[index] = key;
+    values_[index] = value;
   }
 
   // Keeps the keys in order. They often come in order.
@@ -126,6 +129,28 @@ class Columns {
       keys_[place.index] = key;
     }
     values_[place.index] = value;
+  }
+
+  // Fills empty columns, if the keys' words alone order them: they are distinct small integers, or atoms that
+  // start differently. A key's place is the number of lesser keys, which takes no branch to find.
+  bool sort_by_words(std::span<const MapEntry> entries) {
+    const auto are_all = [&](auto test) { return std::ranges::all_of(entries, test, &MapEntry::key); };
+    const bool are_atoms = are_all(&Term::is_atom);
+    if (!are_atoms && !are_all(&Term::is_small)) return false;
+    std::array<std::int64_t, kMaxFlatMapSize> codes;
+    for (std::size_t i = 0; i < entries.size(); ++i)
+      codes[i] = static_cast<std::int64_t>(entries[i].key.word() >> (are_atoms ? kAtomPrefixShift : 0));
+    Word taken = 0;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      std::size_t place = 0;
+      for (std::size_t j = 0; j < entries.size(); ++j) place += codes[j] < codes[i] ? 1 : 0;
+      taken |= Word{1} << place;
+      keys_[place] = entries[i].key;
+      values_[place] = entries[i].value;
+    }
+    if (std::cmp_not_equal(std::popcount(taken), entries.size())) return false;
+    size_ = entries.size();
+    return true;
   }
 
   Term to_flat_map(Heap& heap) const { return make_flat_map(heap, tuple_from(heap, keys()), values()); }
@@ -175,11 +200,15 @@ Term merge_flat(Heap& heap, Term left, Term right) {
   std::size_t i = 0;
   std::size_t j = 0;
   while (i < left_keys.size() && j < right_keys.size()) {
-    const int order = order_of_keys(left_keys[i], right_keys[j]);
-    if (order < 0) merged.append(left_keys[i], flat_map_values(left)[i]);
-    if (order >= 0) merged.append(right_keys[j], flat_map_values(right)[j]);
-    if (order <= 0) ++i;
-    if (order >= 0) ++j;
+    const int order = left_keys[i] == right_keys[j] ? 0 : order_of_keys(left_keys[i], right_keys[j]);
+    if (order < 0) {
+      merged.append(left_keys[i], flat_map_values(left)[i]);
+      ++i;
+      continue;
+    }
+    merged.append(right_keys[j], flat_map_values(right)[j]);
+    ++j;
+    if (order == 0) ++i;
   }
   for (; i < left_keys.size(); ++i) merged.append(left_keys[i], flat_map_values(left)[i]);
   for (; j < right_keys.size(); ++j) merged.append(right_keys[j], flat_map_values(right)[j]);
@@ -217,7 +246,9 @@ Term empty_map(Heap& heap) { return allocate_flat_map(heap, allocate_tuple(heap,
 Term map_from_entries(Heap& heap, std::span<const MapEntry> entries) {
   if (entries.size() > kMaxFlatMapSize) return flat_if_small(heap, hash_trie::build(heap, entries));
   Columns columns;
-  for (const auto& [key, value] : entries) columns.put(key, value);
+  if (!columns.sort_by_words(entries)) {
+    for (const auto& [key, value] : entries) columns.put(key, value);
+  }
   return columns.to_flat_map(heap);
 }
 
@@ -233,8 +264,6 @@ Term map_put_all(Heap& heap, Term map, std::span<const MapEntry> entries) {
     const Term updated = update_flat(heap, map, entries);
     if (!updated.is_none()) return updated;
   }
-  // A few keys cost less one by one than as a map of their own.
-  constexpr std::size_t kMaxSinglePuts = 2;
   if (entries.size() > kMaxSinglePuts) return map_merge(heap, map, map_from_entries(heap, entries));
   for (const auto& [key, value] : entries) map = map_put(heap, map, key, value);
   return map;
@@ -265,6 +294,10 @@ Term map_merge(Heap& heap, Term left, Term right) {
   if (map_size(right) == 0) return left;
   if (map_size(left) == 0 || left == right) return right;
   if (is_flat_map(left) && is_flat_map(right)) return merge_flat(heap, left, right);
+  if (map_size(right) <= kMaxSinglePuts) {
+    for (const auto [key, value] : MapEntries(right)) left = hash_trie::put(heap, left, key, value);
+    return left;
+  }
   return hash_trie::merge(heap, as_trie(heap, left), as_trie(heap, right));
 }
 

@@ -101,6 +101,9 @@ std::size_t ascii_prefix_size(std::string_view text) {
   std::size_t size = 0;
   while (size + sizeof(Word) <= text.size() && (load_word(text.data() + size) & kHighBits) == 0)
     size += sizeof(Word);
+  if (size != 0 && text.size() - size < sizeof(Word) &&
+      (load_word(text.end() - sizeof(Word)) & kHighBits) == 0)
+    return text.size();
   while (size < text.size() && static_cast<std::uint8_t>(text[size]) < 0x80) ++size;
   return size;
 }
