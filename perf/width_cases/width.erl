@@ -1,6 +1,6 @@
 %% Times the cases of one family, on either system. perf/width runs it and compares.
 %%
-%%   width FAMILY PATTERN MILLISECONDS
+%%   clause-jit --optimise-in-foreground width.erl FAMILY PATTERN MILLISECONDS
 %%
 %% The module width_FAMILY exports cases/0, a list of {Name, Make, Run} or {Name, Make, Run, Options}.
 %% Make(Size) gives the input, and only Run(Input) is timed. The options are:
@@ -32,6 +32,7 @@ time_case({Name, Make, Run, Options}, Nanoseconds) ->
     Digest = maps:get(digest, Options, fun(Result) -> Result end),
     Measure = fun(Size, WarmUpRuns) ->
         Input = Make(Size),
+        garbage_collect(),
         Hash = erlang:phash2(Digest(Run(Input))),
         elapsed(WarmUpRuns, Run, Input),
         {best_time(Run, Input, Nanoseconds), Hash}

@@ -4,7 +4,7 @@
 -include("width.hrl").
 
 cases() ->
-    Wide = then(fun inputs:integers/1, ?EACH(N, N * 16#1234567890ab)),
+    Wide = then(fun inputs:integers/1, ?EACH(N, N * 16#1234567890ab band (1 bsl 64 - 1))),
     Two = fun(Size) -> {huge(Size), binary:decode_unsigned(bytes(Size div 2), little)} end,
     Superlinear = #{large => 5000},
     [{"64-bit multiply", Wide, ?EACH(N, (N * 6364136223846793005 + 1442695040888963407) band (1 bsl 64 - 1))},
