@@ -1,6 +1,8 @@
 %% Times the cases of one family, on either system. perf/width runs it and compares.
 %%
-%%   clause-jit --optimise-in-foreground width.erl FAMILY PATTERN MILLISECONDS
+%%   clause-jit --optimise-in-foreground width.erl FAMILY PATTERN MILLISECONDS SCALE
+%%
+%% MILLISECONDS is the length of one repeat, and SCALE multiplies the large size.
 %%
 %% The module width_FAMILY exports cases/0, a list of {Name, Make, Run} or {Name, Make, Run, Options}.
 %% Make(Size) gives the input, and only Run(Input) is timed. The options are:
@@ -18,17 +20,17 @@
 %% More than it takes for Clause to optimise a function.
 -define(WARM_UP_RUNS, 600).
 
-main([Family, Pattern, Milliseconds]) ->
+main([Family, Pattern, Milliseconds, Scale]) ->
     Module = list_to_atom("width_" ++ Family),
     Nanoseconds = list_to_integer(Milliseconds) * 1000000,
-    [time_case(Case, Nanoseconds)
+    [time_case(Case, Nanoseconds, list_to_integer(Scale))
      || Case <- Module:cases(), re:run([Family, $/, element(1, Case)], Pattern) =/= nomatch],
     ok.
 
-time_case({Name, Make, Run}, Nanoseconds) ->
-    time_case({Name, Make, Run, #{}}, Nanoseconds);
-time_case({Name, Make, Run, Options}, Nanoseconds) ->
-    Large = maps:get(large, Options, ?LARGE),
+time_case({Name, Make, Run}, Nanoseconds, Scale) ->
+    time_case({Name, Make, Run, #{}}, Nanoseconds, Scale);
+time_case({Name, Make, Run, Options}, Nanoseconds, Scale) ->
+    Large = Scale * maps:get(large, Options, ?LARGE),
     Digest = maps:get(digest, Options, fun(Result) -> Result end),
     Measure = fun(Size, WarmUpRuns) ->
         Input = Make(Size),

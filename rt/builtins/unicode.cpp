@@ -208,14 +208,13 @@ class Converter {
         const Term head = data.head();
         if (encoding_.allows(head) && split_.size == 0) {
           data = take_integers(data);
-          continue;
         } else if (head.is_list()) {
           tails_.push_back(std::exchange(data, head).tail());
-          continue;
-        } else if (const Term stop = take_binary(head); !stop.is_none()) {
+        } else if (const Term stop = take_binary(head); stop.is_none()) {
+          data = data.tail();
+        } else {
           return cons(process_.heap, stop, data.tail());
         }
-        data = data.tail();
       }
       if (const Term stop = data.is_nil() ? Term::none() : take_binary(data); !stop.is_none()) return stop;
       if (!tails_.empty()) {

@@ -52,7 +52,8 @@ nested(Depth, Wrap) ->
      | [{One =:= Other, One == Other, One < Other, Other < One} || Other <- [Same, Float, Two]]].
 
 tails() ->
-    [lists:seq(1, Size) ++ Tail || Size <- [0, 1, 2], Tail <- [[], 1, 1.0, [1.0], {1}, <<1>>, [[]], [<<1>>], [1 bsl 70]]].
+    [lists:seq(1, Size) ++ Tail || Size <- [0, 1, 2],
+                                   Tail <- [[], 1, 1.0, [1.0], {1}, <<1>>, [[]], [<<1>>], [1 bsl 70]]].
 
 large_maps() ->
     Base = maps:from_keys(lists:seq(1, 100), 0),
@@ -62,7 +63,8 @@ large_maps() ->
 
 %% Nearly every place is a near miss.
 search(Size, Length) ->
-    Pattern = <<"a", (binary:copy(<<"b">>, min(1, Length - 2)))/binary, (binary:copy(<<"a">>, max(1, Length - 2)))/binary>>,
+    Pattern = <<"a", (binary:copy(<<"b">>, min(1, Length - 2)))/binary,
+                (binary:copy(<<"a">>, max(1, Length - 2)))/binary>>,
     Filler = binary:copy(<<"a">>, Size),
     [binary:matches(Text, Pattern)
      || Text <- [Filler, <<Filler/binary, Pattern/binary>>, <<Pattern/binary, Filler/binary, Pattern/binary, "a">>]].

@@ -32,6 +32,7 @@ view(Table, Keys) ->
     Patterns = [[{tag, 7, '_'}], [{399, '_'}], [{3, '_'}, {790, '_'}], [{tag, 1, '_'}, {tag, 398, '_'}]],
     Selections = [[{{Pattern}, [], ['$_']} || Pattern <- Group] || Group <- Patterns],
     erlang:phash2([ets:tab2list(Table), ets:select_reverse(Table, [{'_', [], ['$_']}]), ets:last(Table),
-                   [{ets:member(Table, K), ets:next(Table, K), ets:prev(Table, K)} || K <- lists:sublist(Keys, 37000, 3000)],
+                   [{ets:member(Table, K), ets:next(Table, K), ets:prev(Table, K)}
+                    || K <- lists:sublist(Keys, 37000, 3000)],
                    [{ets:select(Table, S), ets:select_reverse(Table, S)} || S <- Selections],
                    [ets:slot(Table, N) || N <- [0, Size - 1, Size div 2, Size div 2, 33, 32, 31, Size]]]).
