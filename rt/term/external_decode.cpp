@@ -73,6 +73,7 @@ class Decoder {
     const Tag tag = read_tag();
     if (tag == Tag::kSmallAtom) return read_small_atom();
     if (tag == Tag::kByte || tag == Tag::kInteger) return read_small(tag);
+    if (tag == Tag::kBinary) return read_binary();
     return tag == Tag::kSmallTuple && levels != 0 ? read_small_tuple(levels - 1)
                                                   : read_shallow_other(tag, levels);
   }
@@ -135,7 +136,7 @@ class Decoder {
       case Tag::kFloatText: return read_float_text();
       case Tag::kNil: return Term::nil();
       case Tag::kString: return make_byte_list(heap_, read_bytes(read<std::uint16_t>()));
-      case Tag::kBinary: return make_binary(heap_, read_bytes(read<std::uint32_t>()));
+      case Tag::kBinary: return read_binary();
       case Tag::kBitstring: return read_bitstring();
       case Tag::kSmallTuple: return open_container(Tag::kSmallTuple, read<std::uint8_t>());
       case Tag::kLargeTuple: return open_container(Tag::kSmallTuple, read<std::uint32_t>());
@@ -208,6 +209,8 @@ class Decoder {
     is_out_of_atoms_ = atom.is_none();
     return required(atom);
   }
+
+  Term read_binary() { return make_binary(heap_, read_bytes(read<std::uint32_t>())); }
 
   Term read_bitstring() {
     const std::size_t size = read<std::uint32_t>();

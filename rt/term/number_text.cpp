@@ -14,6 +14,8 @@ namespace {
 
 // Below this, every integer is a double.
 constexpr double kExactIntegerBound = 0x1p53;
+// Enough for the shortest scientific text of any double.
+constexpr std::size_t kShortestTextBytes = 32;
 
 // Removes a leading sign, and says whether it was a minus.
 bool take_sign(std::string_view& text) {
@@ -80,7 +82,7 @@ class ShortestDigits {
   int exponent() const { return exponent_; }
 
  private:
-  std::array<char, 32> text_{};
+  std::array<char, kShortestTextBytes> text_{};
   std::size_t size_;
   int exponent_ = 0;
 };
@@ -105,10 +107,14 @@ std::ptrdiff_t length_with_point(std::string_view digits, int whole) {
 
 // Plain notation, unless it is longer or would show digits that the double does not have.
 char* write_shortest(char* out, double magnitude) {
-  // From here on, plain notation is the shorter for any number with a fraction, and is what fmt writes.
-  constexpr double kLeastPlainFraction = 0.001;
-  if (magnitude >= kLeastPlainFraction && magnitude != std::floor(magnitude))
-    return fmt::format_to(out, FMT_COMPILE("{}"), magnitude);
+  // Most have both a whole part and a fraction. Their text is d.ddde+XX with the point moved on.
+  if (magnitude > 1 && magnitude != std::floor(magnitude)) {
+    char* const end =
+        std::to_chars(out, out + kShortestTextBytes, magnitude, std::chars_format::scientific).ptr;
+    const int exponent = digit_value(end[-2]) * 10 + digit_value(end[-1]);
+    for (int i = 1; i <= exponent; ++i) std::swap(out[i], out[i + 1]);
+    return end - std::string_view("e+XX").size();
+  }
   const ShortestDigits shortest(magnitude);
   const std::string_view digits = shortest.digits();
   const fmt::format_int exponent(shortest.exponent());
